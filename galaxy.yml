@@ -1,0 +1,25 @@
+---
+namespace: fleetward
+name: openshift
+version: 0.1.0
+readme: README.md
+authors:
+  - The Fleetward maintainers
+description: Audit and remediate a fleet of OpenShift clusters, and find the real fault in a bootstrap journal.
+license:
+  - GPL-3.0-or-later
+tags:
+  - cloud
+  - infrastructure
+  - kubernetes
+  - openshift
+repository: https://example.com/fleetward/openshift
+build_ignore:
+  - .*
+  - Makefile
+  - ansible.cfg
+  - dist
+  - fleetward-reports
+  - molecule
+  - pyproject.toml
+  - tests

@@ -1,0 +1,77 @@
+"""Options that every cluster module takes."""
+
+from __future__ import annotations
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options:
+  kubeconfig:
+    description:
+      - A kubeconfig file, several joined by C(:) and merged as kubectl merges them, or a kubeconfig as a dict.
+      - With none of O(kubeconfig), O(context) and O(host), the module reads the C(K8S_AUTH_*) variables, and then
+        E(KUBECONFIG) or C(~/.kube/config). With any of them it ignores C(K8S_AUTH_*). An empty one is an error.
+    type: raw
+  context:
+    description: The kubeconfig context to use in place of the current one.
+    type: str
+  host:
+    description: The API server's URL. Given without O(kubeconfig) and O(context), no kubeconfig is read.
+    type: str
+  api_key:
+    description: A bearer token. It replaces the kubeconfig's credentials.
+    type: str
+  ca_cert:
+    description: A PEM file with the certificate authority to trust.
+    type: path
+    aliases: [ssl_ca_cert]
+  client_cert:
+    description: A PEM file with the client certificate.
+    type: path
+    aliases: [cert_file]
+  client_key:
+    description: A PEM file with the key of O(client_cert).
+    type: path
+    aliases: [key_file]
+  validate_certs:
+    description: Whether to verify the server's certificate. It is verified unless this or the kubeconfig says not to.
+    type: bool
+    aliases: [verify_ssl]
+  proxy:
+    description: A proxy's URL. The default is the kubeconfig's C(proxy-url), and then E(HTTPS_PROXY).
+    type: str
+  no_proxy:
+    description: Comma-separated hosts, domains and networks to reach without any proxy.
+    type: str
+  request_timeout:
+    description: The longest that one request may take, in seconds or as a string such as V(90s).
+    type: raw
+    default: 30s
+  deadline:
+    description: The longest that the whole task may take, with its retries and any credential plugin.
+    type: raw
+    default: 300s
+  cluster_id:
+    description: Fail, before any write, unless the cluster has this id. M(fleetward.openshift.cluster_info) gives it.
+    type: str
+requirements:
+  - python >= 3.11
+  - kubernetes >= 31
+  - jmespath
+"""
+
+    READER = r"""
+options: {}
+attributes:
+  check_mode:
+    description: Can run in check mode, with the same result.
+    support: full
+  diff_mode:
+    description: Changes nothing, so it has no diff.
+    support: N/A
+    details: The module only reads.
+  action_group:
+    description: Takes defaults from C(group/fleetward.openshift.cluster) in C(module_defaults).
+    support: full
+    membership: [fleetward.openshift.cluster]
+"""

@@ -1,0 +1,40 @@
+"""The APIs that the collection uses. The roles in examples/rbac grant these and no more."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from urllib.parse import quote
+
+
+@dataclass(frozen=True, slots=True)
+class Api:
+    group: str
+    version: str
+    plural: str
+    kind: str
+
+    def __str__(self) -> str:
+        return f"{self.plural}.{self.group}" if self.group else self.plural
+
+    def path(self, namespace: str | None = None, name: str | None = None) -> str:
+        root = ["apis", self.group] if self.group else ["api"]
+        scope = ["namespaces", namespace] if namespace else []
+        parts = [*root, self.version, *scope, self.plural, *([name] if name else [])]
+        return "".join("/" + quote(part, safe="") for part in parts)
+
+
+NAMESPACES = Api("", "v1", "namespaces", "Namespace")
+PODS = Api("", "v1", "pods", "Pod")
+CRDS = Api("apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition")
+LEGACY_CRDS = Api("apiextensions.k8s.io", "v1beta1", "customresourcedefinitions", "CustomResourceDefinition")
+CLUSTER_OPERATORS = Api("config.openshift.io", "v1", "clusteroperators", "ClusterOperator")
+CLUSTER_VERSIONS = Api("config.openshift.io", "v1", "clusterversions", "ClusterVersion")
+INFRASTRUCTURES = Api("config.openshift.io", "v1", "infrastructures", "Infrastructure")
+MACHINES = Api("machine.openshift.io", "v1beta1", "machines", "Machine")
+MACHINE_SETS = Api("machine.openshift.io", "v1beta1", "machinesets", "MachineSet")
+CONTROL_PLANE_MACHINE_SETS = Api("machine.openshift.io", "v1", "controlplanemachinesets", "ControlPlaneMachineSet")
+
+
+def operator_api(kind: str) -> Api:
+    """The API of a static-pod operator's resource, such as `KubeAPIServer`."""
+    return Api("operator.openshift.io", "v1", f"{kind.lower()}s", kind)

@@ -1,0 +1,52 @@
+"""A change to one object, from the moment it is planned until its outcome is known."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from ._findings import Json, Resource
+
+Labels = Mapping[str, str | None]
+"""Label values by key. None stands for a label that is absent."""
+
+
+class Verb(StrEnum):
+    LABEL = "label"
+    DELETE = "delete"
+
+
+class Outcome(StrEnum):
+    PLANNED = "planned"
+    APPLIED = "applied"
+    GONE = "gone"
+    CONFLICT = "conflict"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    verb: Verb
+    resource: Resource
+    uid: str
+    reason: str
+    resource_version: str = ""
+    labels: Labels = field(default_factory=dict)
+    previous: Labels = field(default_factory=dict)
+    outcome: Outcome = Outcome.PLANNED
+
+    def ended(self, outcome: Outcome, reason: str | None = None) -> Action:
+        return replace(self, outcome=outcome, reason=reason or self.reason)
+
+    def to_dict(self) -> Json:
+        result: Json = {
+            "verb": self.verb.value,
+            "resource": {**self.resource.to_dict(), "uid": self.uid},
+            "reason": self.reason,
+            "outcome": self.outcome.value,
+        }
+        if self.verb is Verb.LABEL:
+            result.update(labels=dict(self.labels), previous=dict(self.previous))
+        return result

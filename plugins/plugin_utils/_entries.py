@@ -1,0 +1,87 @@
+"""A cluster's entry in fleet.json, made from the results of the roles that ran on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+
+from ..module_utils._findings import Finding, Json, Resource, Severity
+from ..module_utils._text import one_line
+
+CHECKS = ("crd_fields", "machine_labels", "installer_pods", "bootstrap_journal")
+"""The roles that feed the report. Each registers its module's result as `<role>_result`."""
+
+_BOOTSTRAP_KEYS = ("status", "stage", "timeline", "waiting", "causes", "stats")
+
+
+class Status(StrEnum):
+    CLEAN = "clean"
+    FINDINGS = "findings"
+    INCOMPLETE = "incomplete"
+    NOT_RUN = "not_run"
+
+
+def status_of(findings: Iterable[Json]) -> Status:
+    severities = {finding["severity"] for finding in findings}
+    if Severity.UNKNOWN in severities:
+        return Status.INCOMPLETE
+    return Status.FINDINGS if severities - {Severity.INFO} else Status.CLEAN
+
+
+def note(code: str, severity: Severity, message: str, remedy: str, check: str = "cluster") -> Json:
+    """A finding about a cluster as a whole."""
+    return Finding(check, code, severity, Resource("Cluster"), message, remedy).to_dict()
+
+
+def not_run(message: str, remedy: str) -> Json:
+    findings = [note("not_run", Severity.UNKNOWN, message, remedy)]
+    return {"status": Status.NOT_RUN.value, "cluster": {}, "checks": [], "findings": findings, "actions": []}
+
+
+def entry_of(results: Mapping[str, Json], error: str | None = None) -> Json:
+    """`results` are by check, and `error` is the message of a task that failed without leaving a result."""
+    if not results and not error:
+        return not_run("No check ran on this cluster.", "Run at least one of the collection's roles on it.")
+    entry: Json = {"status": None, "cluster": {}, "checks": [], "findings": [], "actions": []}
+    for check, result in results.items():
+        entry["cluster"] = result.get("cluster") or entry["cluster"]
+        entry["checks"] += [check] if check in CHECKS else []
+        entry["findings"] += findings_of(check, result)
+        entry["actions"] += result.get("actions") or []
+        entry.update(_details(check, result))
+    if error and not any(map(has_failed, results.values())):
+        entry["findings"].append(_failure("cluster", error))
+    entry["status"] = status_of(entry["findings"]).value
+    return entry
+
+
+def has_failed(result: Json) -> bool:
+    """Having no findings at all counts too, since `failed_when: false` hides a failure but not its emptiness."""
+    return bool(result.get("failed") or result.get("unreachable")) or "findings" not in result
+
+
+def findings_of(check: str, result: Json) -> list[Json]:
+    """A result's findings, with one more for a failure that they do not already explain."""
+    findings = list(result.get("findings") or [])
+    message = result.get("msg") or "The task failed and gave no message; it may have run with no_log."
+    explained = any(
+        finding["message"] == message or (check == "bootstrap_journal" and finding["severity"] in ("error", "unknown"))
+        for finding in findings
+    )
+    return [*findings, _failure(check, message)] if has_failed(result) and not explained else findings
+
+
+def _failure(check: str, message: str) -> Json:
+    remedy = "Put right the cause that is named, and run again."
+    return note("task_failed", Severity.UNKNOWN, one_line(message, 1000), remedy, check)
+
+
+def _details(check: str, result: Json) -> Json:
+    if check == "crd_fields":
+        manifests = [
+            {key: item.get(key) for key in ("name", "usable", "reason")} for item in result.get("manifests") or []
+        ]
+        return {"fields": result.get("fields") or [], "manifests": manifests}
+    if check == "bootstrap_journal" and "status" in result:
+        return {"bootstrap": {key: result.get(key) for key in _BOOTSTRAP_KEYS}}
+    return {}

@@ -1,0 +1,44 @@
+"""An action plugin's options: validated, with errors in one sentence, and with paths made absolute."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+
+from ..module_utils._errors import InputError
+from ..module_utils._findings import Json
+from ..module_utils._text import closest, one_line
+
+
+def validate(args: Mapping[str, Any], spec: Mapping[str, Json], module: str) -> Json:
+    """The options, converted and with their defaults. `args` must be plain data."""
+    known = [name for option, rules in spec.items() for name in (option, *rules.get("aliases", ()))]
+    for name in args:
+        if name not in known:
+            likely = closest(str(name), known)
+            hint = f"did you mean '{likely}'?" if likely else f"its options are {', '.join(sorted(spec))}."
+            raise InputError(f"{module} has no option '{one_line(name)}'; {hint}")
+    # An option set to null is one that is not set, which lets a role pass on every variable it has.
+    given = {name: value for name, value in args.items() if value is not None}
+    result = ArgumentSpecValidator(dict(spec)).validate(given)
+    for message in result.error_messages:
+        for name, rules in spec.items():
+            if message.startswith(f"argument '{name}' is of type"):
+                raise InputError(f"The option {name} of {module} must be of type {rules.get('type', 'str')}.")
+        raise InputError(f"{module}: {one_line(message).rstrip('.')}.")
+    return dict(result.validated_parameters)
+
+
+def locate(path: str, playbook_dir: str) -> str:
+    """A relative path starts at the playbook's folder if it exists there, and else at the working directory."""
+    if not path.strip():
+        return path
+    path = os.path.expanduser(path)
+    beside_playbook = os.path.join(playbook_dir, path)
+    ours = os.path.realpath(playbook_dir) == os.path.realpath(
+        os.path.join(os.path.dirname(__file__), "../../playbooks")
+    )
+    return os.path.abspath(beside_playbook if not ours and os.path.exists(beside_playbook) else path)

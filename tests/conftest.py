@@ -1,0 +1,73 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from lab import openshift
+from lab.cluster import Cluster
+from support.ansible import Playbooks
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("FLEETWARD_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"FLEETWARD_NO_SKIPS is set, and the test was skipped: {report.longrepr}"
+    return report
+
+
+class Lab:
+    """Starts clusters on first use, and keeps them for the whole run."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        self._clusters = {}
+
+    def bare(self, name, kubernetes="1.34"):
+        """An API server with nothing in it. Tests that ask for the same name share it as they leave it."""
+        return self._get(f"{name}-{kubernetes}", kubernetes, lambda cluster: cluster)
+
+    def openshift(self, kubernetes="1.34", number=1):
+        """A clean cluster with the lab's CRDs and RBAC. A test that changes a CRD must put it back."""
+        cluster = self._get(f"openshift-{kubernetes}-{number}", kubernetes, openshift.dress)
+        openshift.reset(cluster)
+        return cluster
+
+    def _get(self, name, kubernetes, prepare):
+        if name not in self._clusters:
+            self._clusters[name] = Cluster.start(self._folder / name.replace(".", "-"), kubernetes)
+            prepare(self._clusters[name])
+        return self._clusters[name]
+
+    def stop(self):
+        for cluster in self._clusters.values():
+            cluster.stop()
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    lab = Lab(tmp_path_factory.mktemp("lab"))
+    yield lab
+    lab.stop()
+
+
+@pytest.fixture
+def cluster(lab):
+    return lab.openshift()
+
+
+@pytest.fixture
+def fleet(lab):
+    """Three clean clusters, on Kubernetes 1.34, 1.25 and 1.17."""
+    return [lab.openshift(kubernetes) for kubernetes in ("1.34", "1.25", "1.17")]
+
+
+@pytest.fixture
+def playbooks(tmp_path):
+    return Playbooks(tmp_path)

@@ -1,0 +1,22 @@
+"""python -m lab up|down|install"""
+
+import argparse
+from pathlib import Path
+
+from . import binaries, fleet
+
+parser = argparse.ArgumentParser(prog="python -m lab", description="Start or stop the lab's fleet.")
+parser.add_argument("command", choices=["up", "down", "install"])
+parser.add_argument("--dir", type=Path, default=Path(".lab"), help="where the clusters keep their files")
+parser.add_argument("--cluster", action="append", choices=list(fleet.CLUSTERS), help="start only this cluster")
+arguments = parser.parse_args()
+
+if arguments.command == "up":
+    inventory = fleet.up(arguments.dir, arguments.cluster or fleet.CLUSTERS)
+    print(f"The lab is up. Try: .venv/bin/ansible-playbook -i {inventory} fleetward.openshift.audit")
+elif arguments.command == "down":
+    fleet.down(arguments.dir)
+else:
+    binaries.etcd()
+    for minor in binaries.KUBERNETES:
+        binaries.kube_apiserver(minor)
