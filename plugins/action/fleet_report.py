@@ -1,0 +1,99 @@
+"""Writes the fleet's reports on the controller, and prints the closing table."""
+
+from __future__ import annotations
+
+import os
+from datetime import UTC, datetime
+
+from ansible import constants
+from ansible.plugins.action import ActionBase
+from ansible.utils.color import stringc
+from ansible.utils.display import Display
+
+from ..module_utils._errors import FleetwardError
+from ..module_utils._findings import Json
+from ..module_utils._text import one_line
+from ..plugin_utils._hosts import fleet_entries, raw_variables
+from ..plugin_utils._options import locate, validate
+from ..plugin_utils._plain import plain
+from ..plugin_utils._report import document, terminal, words
+from ..plugin_utils._report.publish import Published, publish
+
+ARGUMENT_SPEC: dict[str, Json] = {
+    "dir": {"type": "str"},
+    "fail_on": {"type": "str", "default": "error"},
+    "run": {"type": "str", "default": "audit"},
+    "previous": {"type": "str"},
+    "protect": {"type": "list", "elements": "raw", "default": []},
+}
+_COLOURS = {
+    "clean": "green",
+    "findings": "yellow",
+    "warning": "yellow",
+    "error": "red",
+    "unknown": "bright purple",
+    "incomplete": "bright purple",
+    "not_run": "bright purple",
+}
+
+
+class ActionModule(ActionBase):
+    _supports_check_mode = True
+    _requires_connection = False
+
+    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
+        result: Json = {**super().run(tmp, task_vars), "changed": False}
+        try:
+            params = validate(plain(self._task.args), ARGUMENT_SPEC, "fleet_report")
+            return {**result, **self._report(params, task_vars or {})}
+        except FleetwardError as error:
+            return {**result, "failed": True, "msg": str(error)}
+
+    def _report(self, params: Json, task_vars: Json) -> Json:
+        if self._batches_remain(task_vars):
+            return {"passed": True, "deferred": True, "msg": "The last batch writes the report."}
+        report = document.build(fleet_entries(task_vars), params["run"], bool(self._task.check_mode), datetime.now(UTC))
+        done = publish(
+            report,
+            params["dir"],
+            params["fail_on"],
+            previous=self._locate(params["previous"]) if params["previous"] else None,
+            protect=[self._locate(path) for path in params["protect"] if path and isinstance(path, str)],
+        )
+        _show(done)
+        return {
+            "passed": not done.problems,
+            "msg": " ".join(done.problems or words.summary(done.report)),
+            "report_dir": done.folder,
+            "totals": done.report["totals"],
+        }
+
+    def _locate(self, path: str) -> str:
+        return locate(path, self._loader.get_basedir())
+
+    def _batches_remain(self, task_vars: Json) -> bool:
+        """Under `serial`, run_once runs in each batch, and an early report would fail on the hosts still to come."""
+        batch = set(task_vars["ansible_play_batch"])
+        others = (host for host in reversed(task_vars["ansible_play_hosts"]) if host not in batch)
+        register = self._task.register
+        if not register:
+            return False
+        earlier = (raw_variables(task_vars, host).get(register) for host in others)
+        return not all(isinstance(result, dict) and ("deferred" in result or "skipped" in result) for result in earlier)
+
+
+def _show(done: Published) -> None:
+    display = Display()
+    lines = ["", terminal.render(done.report, min(max(display.columns, 100), 140), _paint), ""]
+    if done.kept:
+        lines.append(f"The earlier fleet.json is kept as {one_line(done.kept, 4096)}")
+    if done.files:
+        first, *others = sorted(done.files, key=lambda name: not name.endswith(".html"))
+        beside = f" (also {', '.join(others)})" if others else ""
+        lines.append(f"Report: {one_line(os.path.join(done.folder, first), 4096)}{beside}")
+    # A callback that prints JSON owns standard output.
+    display.display("\n".join(lines), stderr="json" in str(constants.DEFAULT_STDOUT_CALLBACK))
+
+
+def _paint(text: str, state: str) -> str:
+    return str(stringc(text, _COLOURS[state])) if state in _COLOURS else text

@@ -1,0 +1,85 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: fleet_report
+short_description: Write the fleet's reports and print the closing table
+version_added: 0.1.0
+description:
+  - Gathers what the collection's roles found on every host of the play, failed hosts too.
+  - Writes C(fleet.json), C(fleet.html), C(fleet.md) and C(junit.xml) on the controller, in check mode too.
+  - The task does not fail on what it reports; see RV(passed). The role C(fleetward.openshift.fleet_report) runs it once
+    and then fails the play, and is the usual way to use it.
+author: The Fleetward maintainers
+options:
+  dir:
+    description: The folder to write to. By default, a new one under C(fleetward-reports/) in the working directory.
+    type: str
+  fail_on:
+    description:
+      - The mildest result that makes RV(passed) false, one of V(warning), V(error), V(incomplete) and V(never).
+        Each includes those after it, and a cluster that was not run counts as incomplete.
+      - With any other value the reports are still written, and RV(passed) is false.
+    type: str
+    default: error
+  run:
+    description: A label for the kind of run, stored in C(fleet.json).
+    type: str
+    default: audit
+  previous:
+    description: An earlier C(fleet.json), or its folder. The reports then show what is new and what is resolved.
+    type: str
+  protect:
+    description:
+      - Reports that this run was given, such as an approved plan.
+      - If O(dir) holds one of them, or O(previous), it is kept as C(fleet-TIME.json) before it is replaced.
+    type: list
+    elements: raw
+    default: []
+attributes:
+  action:
+    description: Runs on the controller, whatever the host's connection.
+    support: full
+  check_mode:
+    description: Writes the reports in check mode too, and never reports a change.
+    support: full
+  diff_mode:
+    description: Returns no differences.
+    support: none
+"""
+
+EXAMPLES = r"""
+- name: Write the reports, and decide later what to do about them
+  fleetward.openshift.fleet_report:
+    dir: reports/today
+    previous: reports/yesterday
+    fail_on: warning
+  run_once: true
+  register: report
+"""
+
+RETURN = r"""
+passed:
+  description: False when the fleet does not pass O(fail_on), or a report could not be read or written.
+  returned: success
+  type: bool
+msg:
+  description: The totals in words or, when RV(passed) is false, the reason.
+  returned: always
+  type: str
+  sample: "3 clusters: 1 clean, 2 with findings."
+report_dir:
+  description: The absolute path of the folder that holds the reports.
+  returned: unless deferred
+  type: str
+totals:
+  description: The C(totals) of C(fleet.json).
+  returned: unless deferred
+  type: dict
+deferred:
+  description: True in each batch but the last of a play with C(serial), where nothing is written yet.
+  returned: when the task is registered and batches remain
+  type: bool
+"""

@@ -1,0 +1,47 @@
+"""fleet.json: the one document that every other report is made from. docs/fleet.schema.json describes it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+
+from ...module_utils._findings import Json, Severity
+from ...module_utils._plan import Outcome
+from .._entries import Status
+
+FORMAT_VERSION = 1
+
+
+def build(clusters: Mapping[str, Json], run: str, check_mode: bool, generated_at: datetime) -> Json:
+    return {
+        "format_version": FORMAT_VERSION,
+        "generated_at": generated_at.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "run": run,
+        "check_mode": check_mode,
+        "totals": totals(list(clusters.values())),
+        "clusters": dict(clusters),
+    }
+
+
+def totals(entries: list[Json]) -> Json:
+    return {
+        "clusters": len(entries),
+        **_tally(Status, (entry["status"] for entry in entries)),
+        "severities": _tally(Severity, (finding["severity"] for entry in entries for finding in entry["findings"])),
+        "outcomes": _tally(Outcome, (action["outcome"] for entry in entries for action in entry["actions"])),
+    }
+
+
+def moment(text: object) -> datetime | None:
+    """An ISO 8601 time, or None for anything else. One without a zone is UTC."""
+    try:
+        time = datetime.fromisoformat(str(text))
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _tally(kinds: Iterable[str], values: Iterable[str]) -> dict[str, int]:
+    counts = Counter(values)
+    return {str(kind): counts[kind] for kind in kinds}

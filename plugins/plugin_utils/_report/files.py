@@ -1,0 +1,52 @@
+"""Reports on disk: written whole or not at all, and never over a file that the run was given."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import secrets
+import shutil
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from ...module_utils._errors import InputError
+
+REPORT = "fleet.json"
+
+
+def report_file(path: str) -> str:
+    """A report is named by its file or by its folder."""
+    return os.path.join(path, REPORT) if os.path.isdir(path) else path
+
+
+def write(folder: str, name: str, text: str) -> None:
+    path = os.path.join(folder, name)
+    draft = os.path.join(folder, f".{name}.{secrets.token_hex(4)}")
+    try:
+        with open(draft, "x", encoding="utf-8", errors="replace") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            os.unlink(draft)
+        raise InputError(f"The report {path} cannot be written: {error.strerror}.") from None
+
+
+def keep(folder: str, inputs: Iterable[str]) -> str | None:
+    """If the folder's fleet.json is one of `inputs`, copy it to a name of its own, and return that."""
+    path = os.path.join(folder, REPORT)
+    if not os.path.isfile(path) or os.path.realpath(path) not in {os.path.realpath(report_file(p)) for p in inputs}:
+        return None
+    stamp = datetime.fromtimestamp(os.path.getmtime(path), UTC).strftime("%Y%m%dT%H%M%SZ")
+    for number in itertools.count(1):
+        kept = os.path.join(folder, f"fleet-{stamp}{f'-{number}' if number > 1 else ''}.json")
+        if not os.path.lexists(kept):
+            break
+    try:
+        shutil.copy2(path, kept)
+    except OSError as error:
+        raise InputError(f"The report {path} cannot be kept as {kept}: {error.strerror}.") from None
+    return kept

@@ -1,0 +1,29 @@
+---
+argument_specs:
+  main:
+    short_description: Write the fleet's reports, and set the exit status
+    description:
+      - Gathers what the other roles found on every host of the play, writes C(fleet.json), C(fleet.html), C(fleet.md)
+        and C(junit.xml) on the controller, and prints a table. Only then does it fail the run.
+    author: The Fleetward maintainers
+    options:
+      fleet_report_dir:
+        description:
+          - The folder to write to.
+          - By default C(fleetward_report_dir), else a new folder under C(fleetward-reports/).
+        type: str
+      fleet_report_fail_on:
+        description:
+          - The mildest result that fails the run, one of V(warning), V(error), V(incomplete) and V(never).
+            Each includes those after it. Any other value fails the run once the reports are written.
+          - By default C(fleetward_fail_on), else V(error).
+        type: str
+      fleet_report_run:
+        description: A label for the kind of run, stored in C(fleet.json) as C(run).
+        type: str
+        default: audit
+      fleet_report_previous:
+        description:
+          - An earlier C(fleet.json), or its folder. The reports then show what is new and what is resolved.
+          - By default C(fleetward_previous_report).
+        type: str
