@@ -1,0 +1,135 @@
+"""One cluster for each server that the kubeconfigs name, and the best context to reach it by."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
+
+from ...module_utils import _kubeconfig
+from ...module_utils._errors import InputError
+from ...module_utils._findings import Json
+from ...module_utils._kubeconfig import Kubeconfig
+from .search import Source
+
+_LASTING_CREDENTIALS = ("client-certificate", "client-certificate-data", "exec", "tokenFile", "auth-provider")
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    path: str
+    """The file that holds the context."""
+    kubeconfig: str
+    """That file, or a list of files that begins with it."""
+    context: str | None = None
+    server: str | None = None
+    error: str | None = None
+    contexts: tuple[str, ...] = ()
+    """Every context that reaches this server."""
+    entry: str = ""
+    """The name of the context's entry in `clusters`."""
+    route: tuple[str, ...] = field(default=(), repr=False)
+    authority: str = field(default="", repr=False)
+    rank: tuple[bool, ...] = ()
+    """Among the contexts of one server, the lowest is used."""
+
+    @property
+    def variables(self) -> Json:
+        """Names and paths only. A broken file is passed on, so that the audit fails on it and says why."""
+        return {
+            "fleetward_kubeconfig": self.kubeconfig,
+            "fleetward_context": self.context,
+            "fleetward_contexts": list(self.contexts),
+            "fleetward_server": self.server,
+        }
+
+
+def clusters(sources: Iterable[Source], contexts: Sequence[str] = ("*",), exclude: Sequence[str] = ()) -> list[Cluster]:
+    def wanted(name: str | None) -> bool:
+        return name is None or (_matches(name, contexts) and not _matches(name, exclude))
+
+    files: dict[str, Source] = {}
+    for source in sources:
+        files.setdefault(os.path.realpath(source.path), source)
+    routes: dict[tuple[str, ...], list[Cluster]] = {}
+    for source in files.values():
+        for way in _ways(source):
+            if wanted(way.context):
+                routes.setdefault(way.route or (way.path, way.entry), []).append(way)
+    return [_merged(same) for ways in routes.values() for same in _by_authority(ways)]
+
+
+def _matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _ways(source: Source) -> Iterator[Cluster]:
+    config = source.config
+    if config is None:
+        yield Cluster(source.path, source.path, error=source.error)
+    elif config.contexts:
+        yield from (_way(source, config, name) for name in config.contexts)
+    elif not ((config.clusters or config.users) and any(other.contexts for other in source.companions)):
+        yield Cluster(source.path, source.path, error=_error(config, None))
+
+
+def _way(source: Source, config: Kubeconfig, name: str) -> Cluster:
+    if (error := _error(config, name)) and source.companions:
+        joined = _kubeconfig.merge([config, *(other for other in source.companions if other is not config)])
+        if not _error(joined, name):
+            config, error = joined, None
+    entry = str(config.contexts[name].get("cluster") or "")
+    cluster = config.clusters.get(entry, {})
+    user = config.users.get(str(config.contexts[name].get("user")), {})
+    server = _server(cluster.get("server"))
+    lasting = any(user.get(key) for key in _LASTING_CREDENTIALS)
+    logged_in = lasting or bool(user.get("token") or user.get("password"))
+    return Cluster(
+        path=source.path,
+        kubeconfig=config.source,
+        context=name,
+        server=server,
+        error=error,
+        entry=entry,
+        route=(server, *(str(cluster.get(key) or "") for key in ("proxy-url", "tls-server-name"))) if server else (),
+        authority="".join(str(cluster.get("certificate-authority-data") or "").split()),
+        rank=(bool(error), not logged_in, name != config.current_context, not lasting),
+    )
+
+
+def _error(config: Kubeconfig, name: str | None) -> str | None:
+    try:
+        config.resolve(name)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _server(value: object) -> str | None:
+    """One spelling for each address, without the password that a URL can hold."""
+    text = str(value or "").strip()
+    try:
+        url = urlsplit(text if "://" in text else f"https://{text}")
+        port = "" if url.port in (None, 443 if url.scheme == "https" else 80) else f":{url.port}"
+    except ValueError:
+        return None
+    if not url.hostname:
+        return None
+    host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname.rstrip(".")
+    return f"{url.scheme}://{host}{port}{url.path.rstrip('/')}"
+
+
+def _by_authority(ways: list[Cluster]) -> list[list[Cluster]]:
+    """A cluster that was reinstalled keeps its address but not its CA, and only a connection can tell which is live."""
+    first = next((way.authority for way in ways if way.authority), "")
+    found: dict[str, list[Cluster]] = {}
+    for way in ways:
+        found.setdefault(way.authority or first, []).append(way)
+    return list(found.values())
+
+
+def _merged(ways: list[Cluster]) -> Cluster:
+    best = min(ways, key=lambda way: way.rank)
+    return replace(best, contexts=tuple(sorted({way.context for way in ways if way.context})))

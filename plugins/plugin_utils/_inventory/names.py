@@ -1,0 +1,80 @@
+"""Host names for clusters: readable, and the same from run to run whatever the order of the files."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from urllib.parse import urlsplit
+
+from .clusters import Cluster
+
+GROUP = "openshift_clusters"
+
+_RESERVED = {"all", "ungrouped", "localhost", "127.0.0.1", GROUP, "openshift_bootstrap"}
+_GENERIC = {"", "admin", "auth", "cluster", "config", "default", "kube", "kubeconfig", "kubernetes"}
+_DECORATION = re.compile(r"^kubeconfig[-_.]|([-_.]kubeconfig|\.config|\.conf)?(\.(ya?ml|json|txt))?$", re.IGNORECASE)
+
+
+def names(
+    clusters: Sequence[Cluster],
+    chosen: Callable[[Cluster], str | None] = lambda cluster: None,
+    taken: Callable[[str, Cluster], bool] = lambda name, cluster: False,
+) -> dict[str, Cluster]:
+    """Clusters that would share a name all move on to a longer one, so that a name never passes to another cluster."""
+    per_file = Counter(cluster.path for cluster in clusters)
+    bases = [_slug(chosen(cluster) or "") or _base(cluster, per_file[cluster.path] == 1) for cluster in clusters]
+    waiting = [(cluster, _candidates(cluster, base)) for cluster, base in zip(clusters, bases, strict=True)]
+    named: dict[str, Cluster] = {}
+    for level in range(3):
+        counts = Counter(candidates[level] for _, candidates in waiting)
+        later = []
+        for cluster, candidates in waiting:
+            name = candidates[level]
+            if counts[name] > 1 or name in named or name in _RESERVED or taken(name, cluster):
+                later.append((cluster, candidates))
+            else:
+                named[name] = cluster
+        waiting = later
+    named.update({candidates[-1]: cluster for cluster, candidates in waiting})
+    return dict(sorted(named.items()))
+
+
+def _base(cluster: Cluster, alone_in_file: bool) -> str:
+    host = urlsplit(cluster.server or "").hostname or ""
+    if host.startswith("api.") and host.count(".") > 1:
+        return _slug(host.removeprefix("api."))
+    stem = _DECORATION.sub("", os.path.basename(cluster.path))
+    # The contexts that `oc login` makes hold a project and a user, and both change.
+    contexts = [name for name in cluster.contexts if "/" not in name and "@" not in name]
+    options = [stem, _folder(cluster)] if alone_in_file else []
+    options += [*contexts[:1], cluster.entry, _address(cluster)]
+    return next((name for option in options if (name := _slug(option)).lower() not in _GENERIC), "kubeconfig")
+
+
+def _candidates(cluster: Cluster, base: str) -> list[str]:
+    identity = repr((cluster.path, cluster.context, cluster.server)).encode()
+    folder = _slug(_folder(cluster))
+    return [
+        base,
+        f"{folder}-{base}" if folder and folder != base else base,
+        f"{base}-{_slug(_address(cluster) or os.path.basename(cluster.path))}",
+        f"{base}-{hashlib.sha256(identity).hexdigest()[:8]}",
+    ]
+
+
+def _folder(cluster: Cluster) -> str:
+    parent, name = os.path.split(os.path.dirname(cluster.path))
+    name = os.path.basename(parent) if name == "auth" else name
+    return "" if name.startswith(".") else name
+
+
+def _address(cluster: Cluster) -> str:
+    return (cluster.server or "").partition("://")[2]
+
+
+def _slug(text: str) -> str:
+    """Nothing that Ansible would read as a pattern, a port or a template."""
+    return re.sub(r"[^\w.]+", "-", text)[:100].strip("-.")

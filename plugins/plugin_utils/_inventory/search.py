@@ -1,0 +1,137 @@
+"""Which files are kubeconfigs. A doubtful file counts as a broken one, so that no cluster drops out unseen."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ...module_utils import _kubeconfig
+from ...module_utils._documents import load_document
+from ...module_utils._errors import InputError
+from ...module_utils._kubeconfig import Kubeconfig
+from ...module_utils._text import detect_encoding
+
+MAX_ENTRIES = 100_000
+
+_SKIPPED_FOLDERS = {"cache", "http-cache", "fleetward-reports", "group_vars", "host_vars", "__macosx"}
+_SKIPPED_FILES = re.compile(r"^\.|(~|\.(bak|old|orig|lock|swp|tmp))$|^kubeconfig-(loopback|kubelet)$")
+_NAMED_AS_ONE = re.compile(r"(^config|^kubeconfig([-_][^.]*)?|kubeconfig)(\.(ya?ml|json))?$")
+_NAMED_AS_ANOTHER = re.compile(
+    r"^(readme|license|notes|makefile|kubeadmin-password|kubectx|kubens|token|thumbs\.db)($|\.)"
+    r"|\.(md|rst|txt|log|html|xml|csv|pdf|png|crt|cert|key|csr|pem|pub|token|ign|sh|py|cfg|ini|toml|tf\w*|iso|tar|t?gz|zip)$"
+)
+_KEYS = {"apiVersion", "kind", "clusters", "contexts", "users", "current-context", "preferences", "extensions"}
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A kubeconfig, or the reason why `path` gave none."""
+
+    path: str
+    config: Kubeconfig | None = None
+    error: str | None = None
+    companions: tuple[Kubeconfig, ...] = ()
+    """The other files of a KUBECONFIG-style list, which may hold this one's users or clusters."""
+
+
+def find(pattern: str, folder: str) -> list[Source]:
+    """The kubeconfigs in a file, a folder, a glob, or several of these joined by ':'. `folder` anchors relative ones."""
+    whole = os.path.join(folder, os.path.expanduser(pattern))
+    if os.pathsep not in pattern or os.path.lexists(whole):
+        return _expand(os.path.abspath(whole))
+    found = [source for part in pattern.split(os.pathsep) if part for source in find(part, folder)]
+    configs = tuple(source.config for source in found if source.config)
+    return [Source(source.path, source.config, source.error, configs) for source in found]
+
+
+def _expand(path: str) -> list[Source]:
+    if os.path.lexists(path) or not re.search(r"[*?[]", path):
+        found = _sift(_walk(path)) if os.path.isdir(path) else [_read(path)]
+    else:
+        found = _sift(item for match in sorted(glob.glob(path, recursive=True)) for item in _walk(match))
+    return found or [Source(path, error=f"No kubeconfig was found in {path}.")]
+
+
+def _read(path: str) -> Source:
+    try:
+        return Source(path, _kubeconfig.load(path))
+    except InputError as error:
+        return Source(path, error=str(error))
+
+
+def _walk(top: str) -> Iterator[tuple[str, bool]]:
+    """Each path that may be a kubeconfig, and whether it lies in an install folder, among files of other kinds."""
+    pending, visited, entries = [(top, False)], set(), 0
+    while pending:
+        path, installed = pending.pop()
+        try:
+            names = sorted(os.listdir(path), reverse=True)
+        except OSError:
+            yield path, installed
+            continue
+        if (real := os.path.realpath(path)) in visited:
+            continue
+        visited.add(real)
+        if (entries := entries + len(names)) > MAX_ENTRIES:
+            raise InputError(f"{top} holds more than the limit of {MAX_ENTRIES} files; name a folder further down.")
+        if "kubeadmin-password" in names and os.path.basename(path) == "auth" and "kubeconfig" not in names:
+            names.append("kubeconfig")
+        installed = installed or ".openshift_install_state.json" in names or os.path.exists(f"{path}/auth/kubeconfig")
+        wanted = (name for name in names if not name.startswith(".") and name.lower() not in _SKIPPED_FOLDERS)
+        pending += [(os.path.join(path, name), installed) for name in wanted]
+
+
+def _sift(paths: Iterator[tuple[str, bool]]) -> list[Source]:
+    found = [source for path, installed in dict(paths).items() if (source := _consider(path, installed))]
+    credentials = {
+        os.path.normpath(value)
+        for source in found
+        if source.config
+        for body in (*source.config.clusters.values(), *source.config.users.values())
+        for key in ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+        if isinstance(value := body.get(key), str)
+    }
+    return [source for source in found if source.path not in credentials]
+
+
+def _consider(path: str, installed: bool) -> Source | None:
+    name = os.path.basename(path).lower()
+    if _SKIPPED_FILES.search(name):
+        return None
+    named = bool(_NAMED_AS_ONE.search(name))
+    unlikely = not named and bool(installed or _NAMED_AS_ANOTHER.search(name))
+    head = _head(path)
+    if (unlikely and "clusters" not in head) or (not named and head.startswith(("#!", "\x7fELF"))):
+        return None
+    try:
+        data = load_document(path, "kubeconfig") or {}
+        if _is_another_kind(data, named):
+            return None
+        return Source(path, _kubeconfig.parse(data, path, os.path.dirname(path)))
+    except InputError as error:
+        return None if unlikely else Source(path, error=str(error))
+
+
+def _is_another_kind(data: object, named: bool) -> bool:
+    if not isinstance(data, Mapping):
+        return False
+    if named:
+        return "plugin" in data
+    if "kind" in data:
+        return not "config".startswith(str(data["kind"] or "").lower())
+    return not (data.keys() <= _KEYS or "current-context" in data or isinstance(data.get("clusters"), list))
+
+
+def _head(path: str) -> str:
+    """Enough to pass over a log or an installer's binary without reading it."""
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            head = file.read(65536)
+    except OSError:
+        return ""
+    return head.decode(detect_encoding(head), errors="replace")
