@@ -1,0 +1,3 @@
+---
+crd_fields_required:
+  - MachineConfig.spec.config.passwd
