@@ -5,19 +5,197 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: crd_field_info
-short_description: Check whether a cluster stores the fields of custom resources
+short_description: Check that a cluster stores the fields and manifests of custom resources
 version_added: 0.1.0
 description:
-  - Tells from a cluster's CRDs what its API server does with a field.
+  - An API server silently drops the fields that a CRD does not allow, and C(oc apply) still reports success.
+    This module applies the server's own pruning rules to tell what would be stored, dropped or refused.
+  - It reads the CRDs from a cluster, or from O(crd_files) with no cluster at all.
+  - It sends only GET requests, unless O(verify) is set. It never returns the value of a manifest's field,
+    other than the kind, API version, name and namespace.
+  - An unusable field or manifest is a finding of severity V(error), and does not fail the task.
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.connection
   - fleetward.openshift.connection.reader
 options:
   fields:
-    description: Fields, written as for C(oc explain).
+    description:
+      - Fields to check, each written as for C(oc explain), such as V(MachineConfig.spec.config.passwd).
+        The first part is a kind, plural or short name in any letter case.
+      - A path steps through arrays with or without C([]), and quotes keys that hold dots.
+      - The long form is a dict of C(resource) (which may also be C(plural.group)), C(path) and, optionally,
+        C(version). Without a version, the one that C(oc) prefers is checked.
+      - A kind that several CRDs have is an error that lists them.
+      - Give this, O(manifests) or both.
     type: list
     elements: raw
+  manifests:
+    description:
+      - Manifests to check. One entry or a list of them, each a file, a folder, a dict, or YAML text of several lines.
+      - A file is YAML or JSON, and may hold several documents and C(List) kinds.
+        A folder is searched at any depth for C(.yaml), C(.yml) and C(.json) files that are not hidden.
+      - Files are read on the host that runs the module. One that cannot be parsed is an V(unknown) finding,
+        and the others are still checked.
+    type: raw
+  verify:
+    description:
+      - Also send each manifest to the server as a dry run, and compare the reply with the request.
+        This covers webhooks, patterns and CEL rules, and the server's answer overrules the schema's.
+      - Nothing is stored, but a dry run needs the rights of a real write, which are C(get), C(create) and C(update)
+        on each kind. It is sent in check mode too.
+    type: bool
+    default: false
+  namespace:
+    description: The namespace in which O(verify) tries the manifests that name none.
+    type: str
+    default: default
+  crd_files:
+    description:
+      - Take the CRDs from here, and connect to no cluster. The connection options are then ignored.
+      - It takes the same forms as O(manifests), such as the folder that C(oc adm release extract) writes.
+    type: raw
+  kubernetes_version:
+    description:
+      - The Kubernetes version that would serve O(crd_files), in quotes, such as V(1.30) or V(v1.14.6).
+      - It matters before 1.20. Without it, a current server is assumed.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Check that this cluster can take SSH keys and password hashes
+  fleetward.openshift.crd_field_info:
+    kubeconfig: "{{ fleetward_kubeconfig }}"
+    fields:
+      - MachineConfig.spec.config.passwd.users[].passwordHash
+      - resource: machines.machine.openshift.io
+        version: v1beta1
+        path: metadata.labels."machine.openshift.io/zone"
+
+- name: Prove the manifests with a dry run, and stop unless all is well
+  fleetward.openshift.crd_field_info:
+    kubeconfig: "{{ fleetward_kubeconfig }}"
+    manifests:
+      - manifests/
+      - "{{ lookup('ansible.builtin.template', 'ssh-keys.yaml.j2') }}"
+    verify: true
+  register: check
+  failed_when: check is failed or check.findings | selectattr('severity', 'in', ['error', 'unknown']) | list | length > 0
+
+- name: Check against the next release, with no cluster
+  fleetward.openshift.crd_field_info:
+    crd_files: release-manifests/
+    kubernetes_version: "1.34"
+    manifests: manifests/
+"""
+
+RETURN = r"""
+fields:
+  description: One item for each of O(fields), in order.
+  returned: success
+  type: list
+  elements: dict
+  contains:
+    field:
+      description: The field as it was asked for.
+      type: raw
+      sample: MachineConfig.spec.config.passwd
+    verdict:
+      description:
+        - V(declared) and V(preserved) are usable.
+        - V(client_rejected), V(pruned), V(status_only), V(lost_in_storage), V(not_served) and V(crd_missing) are not.
+        - V(unknown) means that the CRD could not be read.
+      type: str
+      sample: preserved
+    usable:
+      description: Whether the field can be written and is stored, or null when that is not known.
+      type: bool
+    reason:
+      description: Why, in a sentence or two.
+      type: str
+    remedy:
+      description: What to do about a field that is not usable, else null.
+      type: str
+    suggestion:
+      description: The key or kind that was probably meant, or null.
+      type: str
+    crd:
+      description: The name of the CRD, or null when there is none.
+      type: str
+      sample: machineconfigs.machineconfiguration.openshift.io
+    version:
+      description: The version that was checked.
+      type: str
+      sample: v1
+manifests:
+  description: One item for each document in O(manifests), and for each part that could not be read, in order.
+  returned: success
+  type: list
+  elements: dict
+  contains:
+    name:
+      description: A label that is the same on every cluster.
+      type: str
+      sample: ssh.yaml:12 MachineConfig/99-ssh
+    file:
+      description: The file's full path, or null for a dict or a text.
+      type: str
+    line:
+      description: The line at which the document starts, or at which reading failed. Null for a dict.
+      type: int
+    resource:
+      description: The document's C(kind), C(namespace) and C(name), or null when it could not be read.
+      type: dict
+    crd:
+      description: The name of the CRD that it was checked against, or null.
+      type: str
+    verdict:
+      description:
+        - V(accepted), or the code of the first problem of severity V(error).
+        - V(not_checked) for a document that is no custom resource, and for a file with no documents.
+        - V(unknown) when the document or its CRD could not be read, or O(verify) got no answer about it.
+      type: str
+      sample: pruned
+    usable:
+      description: Whether the server takes the document and loses nothing, or null when it was not checked.
+      type: bool
+    reason:
+      description: Why, in a sentence or two.
+      type: str
+    remedy:
+      description: What to do about the first problem, or null.
+      type: str
+    problems:
+      description:
+        - Each field that is dropped, refused or doubtful, once and at its highest path.
+        - Each has C(path), C(line), C(code), C(severity), C(message) and C(suggestion).
+      type: list
+      elements: dict
+    verified:
+      description: Whether the server judged the document in a dry run.
+      type: bool
+    disagreements:
+      description: Where the dry run's answer differs from the schema's.
+      type: list
+      elements: str
+findings:
+  description:
+    - One finding for each unusable field, each problem of a manifest, and each part that was not read or checked.
+    - Each has C(check), C(code), C(severity), C(resource), C(message) and C(remedy).
+  returned: success
+  type: list
+  elements: dict
+actions:
+  description: Always empty.
+  returned: success
+  type: list
+  elements: dict
+cluster:
+  description:
+    - The cluster, as M(fleetward.openshift.cluster_info) returns it.
+    - With O(crd_files), all is null except a C(kubernetes_version) that was given.
+  returned: success
+  type: dict
 """
 
 from ..module_utils._jobs.crd_field_info import JOB

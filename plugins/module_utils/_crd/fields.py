@@ -41,7 +41,7 @@ def judge_field(query: Query, lookup: Lookup, release: Release | None) -> FieldR
     if lookup.problem:
         return FieldResult(query, "unknown", None, lookup.problem.message, finding=lookup.problem)
     if not lookup.definitions:
-        missing = crd_missing(query.wanted, lookup)
+        missing = crd_missing(query.wanted, lookup.likely)
         if not missing.suggestion:
             missing = replace(missing, predicate=f"{missing.predicate}, and built-in kinds cannot be checked")
         return _unusable(query, missing)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -59,8 +58,8 @@ class Wanted:
         """Whether a CRD's plural could be made from this word, as `policies` or `indices` can."""
         plural, _, group = crd_name.partition(".")
         word = self.word.lower()
-        shared = len(os.path.commonprefix([plural, word]))
-        return self.group in (None, group) and shared >= max(len(word) - 2, 2) and len(plural) <= len(word) + 3
+        stem = word[: max(len(word) - 2, 2)]
+        return self.group in (None, group) and plural.startswith(stem) and len(plural) <= len(word) + 3
 
     def likely(self, candidates: Iterable[Names]) -> str | None:
         """The kind that was probably meant, when none fits."""

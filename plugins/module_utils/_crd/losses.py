@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .._findings import Json
 from . import releases
 from .definition import Definition, Version
-from .lookup import Lookup, Wanted
+from .lookup import Wanted
 from .paths import show
 from .problems import Code, Problem, likely_key
 from .pruning import Unknown, dropped_nulls, refused_by_clients, unknown_keys
@@ -27,12 +27,12 @@ def losses(obj: Json, crd: Definition, version: Version, release: Release) -> It
         lost = f"is not in the storage version {crd.storage.name}, so the server accepts it and then drops it"
         for key in unknown_keys(obj, crd.storage.schema, prunes):
             if key.dropped:
-                yield Problem(Code.LOST_IN_STORAGE, key.path, lost)
+                yield Problem(Code.LOST_IN_STORAGE, key.path, lost, in_storage=True)
     yield from _unwritable(obj, crd, version)
     if prunes and release >= releases.DROPS_NULLS:
-        for holder in (version, crd.storage) if converted else (version,):
-            for path in dropped_nulls(obj, holder.schema):
-                yield Problem(Code.NULL_DROPPED, path, "is null, so the server drops it or puts in the default")
+        yield from _nulls(obj, version, in_storage=False)
+        if converted:
+            yield from _nulls(obj, crd.storage, in_storage=True)
     if release < releases.PUBLISHES_OPEN_SCHEMAS and version.has_schema:
         for key in refused_by_clients(obj, version.schema):
             refused = "is not in the schema that the server publishes, so oc and Helm refuse it as an unknown field"
@@ -51,12 +51,19 @@ def _unwritable(obj: Json, crd: Definition, version: Version) -> Iterator[Proble
         yield Problem(Code.IGNORED, ("metadata", "namespace"), f"is dropped, as a {crd.names.kind} has no namespace")
 
 
+def _nulls(obj: Json, version: Version, in_storage: bool) -> Iterator[Problem]:
+    unset = "is null, so the server drops it or puts in the default"
+    return (
+        Problem(Code.NULL_DROPPED, path, unset, in_storage=in_storage) for path in dropped_nulls(obj, version.schema)
+    )
+
+
 def _about(key: Unknown, code: Code, predicate: str) -> Problem:
     return Problem(code, key.path, predicate, likely_key(key.path, key.siblings))
 
 
-def crd_missing(wanted: Wanted, lookup: Lookup) -> Problem:
-    return Problem(Code.CRD_MISSING, (), f"No CRD defines {wanted}", lookup.likely)
+def crd_missing(wanted: Wanted, likely: str | None) -> Problem:
+    return Problem(Code.CRD_MISSING, (), f"No CRD defines {wanted}", likely)
 
 
 def not_served(crd: Definition, name: str | None) -> Problem:

@@ -27,10 +27,10 @@ class Code(StrEnum):
     NULL_DROPPED = "null_dropped"
     IGNORED = "ignored"
     SUSPECT = "suspect"
+    AMBIGUOUS = "ambiguous"
     SERVER_DROPPED = "server_dropped"
     SERVER_REFUSED = "server_refused"
     SERVER_CHANGED = "server_changed"
-    SERVER_ACCEPTED = "server_accepted"
 
 
 REFUSALS = frozenset({Code.WRONG_TYPE, Code.NOT_IN_ENUM, Code.REQUIRED, Code.INVALID})
@@ -39,11 +39,10 @@ DROPS = frozenset({Code.PRUNED, Code.STATUS_ONLY, Code.LOST_IN_STORAGE, Code.NUL
 _MILD = {
     Code.NULL_DROPPED: Severity.WARNING,
     Code.SERVER_CHANGED: Severity.WARNING,
-    Code.SERVER_ACCEPTED: Severity.WARNING,
+    Code.AMBIGUOUS: Severity.WARNING,
     Code.IGNORED: Severity.INFO,
     Code.SUSPECT: Severity.INFO,
 }
-_ASK_THE_SERVER = "Run oc apply --dry-run=server on the manifest to read the server's own words."
 _REMEDIES = {
     Code.CLIENT_REJECTED: "Upgrade to a release whose CRD declares the field, or apply it with --validate=false.",
     Code.PRUNED: "Correct or remove the field, or upgrade to a release whose CRD has it. Operators undo CRD edits.",
@@ -58,10 +57,10 @@ _REMEDIES = {
     Code.NULL_DROPPED: "Give the field a value or leave it out, and check the indentation of the lines after it.",
     Code.IGNORED: "Nothing is lost; you can leave the field out.",
     Code.SUSPECT: "Check that the field is written as you meant it.",
+    Code.AMBIGUOUS: "Quote the letter, or render the template, so that every tool sends what you mean.",
     Code.SERVER_DROPPED: "Look at the admission and conversion webhooks for this kind.",
-    Code.SERVER_REFUSED: _ASK_THE_SERVER,
+    Code.SERVER_REFUSED: "Run oc apply --dry-run=server on the manifest to read the server's own words.",
     Code.SERVER_CHANGED: "Look at the admission and conversion webhooks for this kind.",
-    Code.SERVER_ACCEPTED: "Do not count on this where the object is new or the webhooks differ.",
 }
 
 _MACHINE_CONFIGS = "machineconfigs.machineconfiguration.openshift.io"
@@ -82,6 +81,8 @@ class Problem:
     predicate: str
     """What happens, to follow the path; or a whole clause when the path is empty. It never holds a value."""
     suggestion: str | None = None
+    in_storage: bool = False
+    """It comes from the storage version's schema, which is applied after validation."""
 
     @property
     def severity(self) -> Severity:

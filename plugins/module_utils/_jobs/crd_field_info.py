@@ -1,24 +1,116 @@
-"""crd_field_info: whether a cluster stores the fields that a user needs."""
+"""crd_field_info: whether a cluster, or a set of CRD files, takes the fields and manifests that a user needs."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .._cluster.crd_dry_runs import verify_manifests
 from .._cluster.crds import find_crds
+from .._cluster.identity import Identity
 from .._cluster.session import connect
-from .._crd.fields import judge_field
-from .._crd.queries import parse_query
-from .._crd.releases import parse_release
-from .._findings import Json
+from .._crd.fields import FieldResult, judge_field
+from .._crd.lookup import Wanted
+from .._crd.queries import Query, parse_query
+from .._crd.releases import Release, parse_release
+from .._crd.validation import NAMESPACE
+from .._errors import InputError
+from .._findings import Finding, Json
 from .._job import Job, Task
+from .._manifests.checks import judge_manifest, kinds_in, read_manifests
+from .._manifests.crd_files import CrdFiles
+from .._manifests.results import ManifestResult
+from .._manifests.sources import find_sources
+from .._text import one_line
 
 
 def _run(task: Task) -> Json:
-    queries = [parse_query(field) for field in task.params["fields"] or ()]
+    params = task.params
+    _check_options(params)
+    queries = [parse_query(field) for field in params["fields"] or ()]
+    manifests = read_manifests(find_sources(params["manifests"], "manifests"))
+    wanted = {query.wanted for query in queries} | kinds_in(manifests)
+    check = _check_files if _is_offline(params) else _check_cluster
+    return check(task, queries, manifests, wanted)
+
+
+def _is_offline(params: Mapping[str, Any]) -> bool:
+    return params["crd_files"] not in (None, [])
+
+
+def _check_options(params: Mapping[str, Any]) -> None:
+    if params["fields"] is None and params["manifests"] is None:
+        raise InputError("There is nothing to check; give fields or manifests.")
+    if params["verify"] and _is_offline(params):
+        raise InputError("verify needs a cluster, so it cannot be used with crd_files.")
+    if params["kubernetes_version"] is not None and not _is_offline(params):
+        raise InputError("kubernetes_version goes with crd_files; a cluster reports its own version.")
+    if not NAMESPACE.fullmatch(params["namespace"]):
+        raise InputError(f"namespace must be the name of a namespace, not '{one_line(params['namespace'])}'.")
+
+
+def _check_cluster(task: Task, queries: list[Query], manifests: list[ManifestResult], wanted: set[Wanted]) -> Json:
     with connect(task) as session:
-        lookups = find_crds(session.client, {query.wanted for query in queries})
-        release = parse_release(session.identity.kubernetes_version or "")
+        lookups = find_crds(session.client, wanted)
+        identity = session.identity
+        release = parse_release(identity.kubernetes_version or "")
         fields = [judge_field(query, lookups[query.wanted], release) for query in queries]
-        findings = dict.fromkeys(field.finding for field in fields if field.finding)
-        return session.result(findings, fields=[field.to_dict() for field in fields], manifests=[])
+        manifests = [judge_manifest(manifest, lookups, release) for manifest in manifests]
+        if task.params["verify"]:
+            manifests = verify_manifests(session.client, manifests, lookups, release, task.params["namespace"])
+        # Verdicts depend on the version, so without it the result is not a clean one.
+        problems = [identity.version_problem] if identity.version_problem else []
+        return session.result(_findings(problems, fields, manifests), **_items(fields, manifests))
 
 
-JOB = Job(_run, {"fields": {"type": "list", "elements": "raw"}})
+def _check_files(task: Task, queries: list[Query], manifests: list[ManifestResult], wanted: set[Wanted]) -> Json:
+    version = task.params["kubernetes_version"]
+    release = None if version is None else _given_release(version)
+    files = CrdFiles(find_sources(task.params["crd_files"], "crd_files"))
+    lookups = files.find(wanted)
+    fields = [judge_field(query, lookups[query.wanted], release) for query in queries]
+    manifests = [judge_manifest(manifest, lookups, release) for manifest in manifests]
+    return {
+        "cluster": {**Identity("", kubernetes_version=version).to_dict(), "server": None},
+        "findings": [finding.to_dict() for finding in _findings(files.problems, fields, manifests)],
+        "actions": [],
+        **_items(fields, manifests),
+    }
+
+
+def _given_release(version: str) -> Release:
+    release = parse_release(version)
+    if release is None:
+        raise InputError(
+            f"kubernetes_version must be a Kubernetes version in quotes, such as '1.30' or 'v1.14.6', "
+            f"not '{one_line(version, 40)}'; OpenShift 4.N runs Kubernetes 1.(N+13) from 4.3 on."
+        )
+    return release
+
+
+def _findings(
+    problems: Sequence[Finding], fields: Sequence[FieldResult], manifests: Sequence[ManifestResult]
+) -> list[Finding]:
+    """Each once: one CRD that cannot be read is the problem of every field and manifest of its kind."""
+    found = [*problems, *(field.finding for field in fields if field.finding)]
+    return list(dict.fromkeys([*found, *(finding for manifest in manifests for finding in manifest.findings())]))
+
+
+def _items(fields: Sequence[FieldResult], manifests: Sequence[ManifestResult]) -> Json:
+    return {"fields": [field.to_dict() for field in fields], "manifests": [item.to_dict() for item in manifests]}
+
+
+JOB = Job(
+    _run,
+    {
+        "fields": {"type": "list", "elements": "raw"},
+        # Ansible's list type would split one path, or one YAML text, at its commas.
+        "manifests": {"type": "raw"},
+        "verify": {"type": "bool", "default": False},
+        "namespace": {"type": "str", "default": "default"},
+        "crd_files": {"type": "raw"},
+        "kubernetes_version": {"type": "str"},
+    },
+    hidden=("manifests",),
+    paths=("manifests", "crd_files"),
+)

@@ -1,11 +1,14 @@
 ---
-- name: Check CRD fields
+- name: Check CRD fields and manifests
   tags: crd_fields
   connection: local
   module_defaults:
-    group/fleetward.openshift.cluster: >-
-      {{ fleetward_connection | default({}) | fleetward.openshift._target(
-           kubeconfig=fleetward_kubeconfig | default(none), context=fleetward_context | default(none)) }}
+    group/fleetward.openshift.cluster: "{{ lookup('fleetward.openshift._connection') }}"
   fleetward.openshift.crd_field_info:
     fields: "{{ crd_fields_required }}"
+    manifests: "{{ crd_fields_manifests }}"
+    verify: "{{ crd_fields_verify }}"
+    namespace: "{{ crd_fields_namespace }}"
+    crd_files: "{{ crd_fields_crd_files }}"
+    kubernetes_version: "{{ crd_fields_kubernetes_version }}"
   register: crd_fields_result

@@ -1,0 +1,132 @@
+"""The objects in a user's files, folders, texts and dicts."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .._crd.paths import Path
+from .._errors import InputError
+from .._findings import Json
+from .._text import MIB, closest, one_line, read_text
+from .parsing import parse_documents
+from .sources import Source
+from .tree import Mapping, ParseError, line_of
+
+MAX_FILE = 32 * MIB
+
+_API_VERSION = re.compile(r"(?:[A-Za-z0-9.-]{1,253}/)?[A-Za-z0-9-]{1,63}")
+_KIND = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,62}")
+PLACEHOLDER = re.compile(r"\{\{|\{%|\$\{")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """An object that has an apiVersion and a kind."""
+
+    source: Source
+    data: Json
+
+    @property
+    def kind(self) -> str:
+        return str(self.data["kind"])
+
+    @property
+    def group(self) -> str:
+        return str(self.data["apiVersion"]).rpartition("/")[0]
+
+    @property
+    def version(self) -> str:
+        return str(self.data["apiVersion"]).rpartition("/")[2]
+
+    def metadata(self, key: str) -> str | None:
+        metadata = self.data.get("metadata")
+        value = metadata.get(key) if isinstance(metadata, dict) else None
+        return str(value) if isinstance(value, str) and value else None
+
+    def line(self, path: Path = ()) -> int | None:
+        return line_of(self.data, path) if self.source.has_lines else None
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    source: Source
+    line: int | None
+    message: str
+
+
+def read_documents(source: Source, what: str, holding: str = "") -> Iterator[Document | Unreadable]:
+    """The objects in a source, with lists unpacked. `what` names it in messages, as in `manifest`.
+
+    With `holding`, a file is parsed only if it has that word, and as leniently as a cluster's installer would.
+    """
+    try:
+        text = _text(source, what)
+    except InputError as error:
+        yield Unreadable(source, None, one_line(error, 1000))
+        return
+    if text.startswith("$ANSIBLE_VAULT;"):
+        yield _unreadable(
+            source, what, ParseError(1, "is encrypted with Ansible Vault; pass it through the file lookup")
+        )
+    elif holding in text:
+        for line, value in parse_documents(text, allow_duplicates=bool(holding)):
+            for found in _objects(value, line):
+                if isinstance(found, ParseError):
+                    yield _unreadable(source, what, found)
+                else:
+                    yield Document(source, found)
+
+
+def _text(source: Source, what: str) -> str:
+    if source.path:
+        return read_text(source.path, what, MAX_FILE)
+    try:
+        text = source.content if isinstance(source.content, str) else json.dumps(source.content)
+    except RecursionError:
+        raise InputError(f"The {what} {source.label} is nested too deeply.") from None
+    if len(text) > MAX_FILE:
+        raise InputError(f"The {what} {source.label} is larger than the limit of {MAX_FILE // MIB} MiB.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _unreadable(source: Source, what: str, error: ParseError) -> Unreadable:
+    line = error.line if source.has_lines else None
+    return Unreadable(source, line, f"The {what} {source.label}{f', at line {line},' if line else ''} {error}.")
+
+
+def _objects(value: Any, line: int) -> Iterator[Json | ParseError]:
+    if isinstance(value, ParseError):
+        yield value
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _objects(item, line_of(value, (index,)) or line)
+    elif not isinstance(value, Mapping):
+        yield ParseError(line, "holds plain text or a number where a Kubernetes object should be")
+    elif _is_list(value):
+        for item in value["items"] or ():
+            # The items of a typed list, as the API returns it, may leave out what the list says.
+            if isinstance(item, dict) and value["kind"] != "List" and not {"kind", "apiVersion"} & item.keys():
+                item.update(apiVersion=value.get("apiVersion"), kind=value["kind"].removesuffix("List"))
+        yield from _objects(value["items"] or [], line)
+    else:
+        yield _identity_error(value) or value
+
+
+def _is_list(value: Json) -> bool:
+    return str(value.get("kind")).endswith("List") and isinstance(value.get("items", ""), list | None)
+
+
+def _identity_error(value: Mapping) -> ParseError | None:
+    for key, shape in (("apiVersion", _API_VERSION), ("kind", _KIND)):
+        if key not in value:
+            likely = closest(key, (other for other in value if other.isalnum()))
+            hint = f" (it has '{likely}')" if likely else ""
+            return ParseError(value.line, f"has no {key}{hint}, so it is not a Kubernetes object")
+        if not isinstance(value[key], str) or not shape.fullmatch(value[key]):
+            fault = "an unrendered template" if PLACEHOLDER.search(str(value[key])) else "not a valid one"
+            return ParseError(line_of(value, (key,)) or value.line, f"has a value for {key} that is {fault}")
+    return None
