@@ -16,15 +16,18 @@ from ..module_utils._text import one_line
 from ..plugin_utils._hosts import fleet_entries, raw_variables
 from ..plugin_utils._options import locate, validate
 from ..plugin_utils._plain import plain
-from ..plugin_utils._report import document, terminal, words
+from ..plugin_utils._report import document, runner, slices, terminal, words
 from ..plugin_utils._report.publish import Published, publish
 
 ARGUMENT_SPEC: dict[str, Json] = {
     "dir": {"type": "str"},
-    "fail_on": {"type": "str", "default": "error"},
+    "fail_on": {"type": "str"},
     "run": {"type": "str", "default": "audit"},
     "previous": {"type": "str"},
     "protect": {"type": "list", "elements": "raw", "default": []},
+    "merge": {"type": "bool", "default": False},
+    "merge_from": {"type": "list", "elements": "str", "default": []},
+    "full_stats": {"type": "bool", "default": False},
 }
 _COLOURS = {
     "clean": "green",
@@ -52,21 +55,27 @@ class ActionModule(ActionBase):
     def _report(self, params: Json, task_vars: Json) -> Json:
         if self._batches_remain(task_vars):
             return {"passed": True, "deferred": True, "msg": "The last batch writes the report."}
-        report = document.build(fleet_entries(task_vars), params["run"], bool(self._task.check_mode), datetime.now(UTC))
-        done = publish(
-            report,
-            params["dir"],
-            params["fail_on"],
-            previous=self._locate(params["previous"]) if params["previous"] else None,
-            protect=[self._locate(path) for path in params["protect"] if path and isinstance(path, str)],
-        )
-        _show(done)
-        return {
+        inputs = [self._locate(path) for path in params["protect"] if path and isinstance(path, str)]
+        if params["merge"]:
+            paths = slices.find((self._locate(path) for path in params["merge_from"] if path), params["dir"])
+            report, inputs = _merged(paths, task_vars), inputs + paths
+        else:
+            check_mode = bool(self._task.check_mode)
+            report = document.build(fleet_entries(task_vars), params["run"], check_mode, datetime.now(UTC))
+        previous = self._locate(params["previous"]) if params["previous"] else None
+        done = publish(report, params["dir"], params["fail_on"], previous, inputs)
+        if not self._task.no_log:
+            _show(done)
+        result = {
             "passed": not done.problems,
             "msg": " ".join(done.problems or words.summary(done.report)),
             "report_dir": done.folder,
-            "totals": done.report["totals"],
+            "totals": report["totals"],
         }
+        if params["full_stats"] or runner.artifacts_folder():
+            stats = runner.stats(report, params["full_stats"])
+            result["ansible_stats"] = {"data": stats, "per_host": False, "aggregate": False}
+        return result
 
     def _locate(self, path: str) -> str:
         return locate(path, self._loader.get_basedir())
@@ -80,6 +89,15 @@ class ActionModule(ActionBase):
             return False
         earlier = (raw_variables(task_vars, host).get(register) for host in others)
         return not all(isinstance(result, dict) and ("deferred" in result or "skipped" in result) for result in earlier)
+
+
+def _merged(paths: list[str], task_vars: Json) -> Json:
+    in_play = set(task_vars["ansible_play_hosts_all"])
+    groups = {name: [str(host) for host in hosts if host in in_play] for name, hosts in task_vars["groups"].items()}
+    merged = slices.merge(slices.read(paths) if paths else runner.slices_in(task_vars), groups, datetime.now(UTC))
+    for warning in merged.warnings:
+        Display().warning(one_line(warning, 1000))
+    return merged.report
 
 
 def _show(done: Published) -> None:

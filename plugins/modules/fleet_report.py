@@ -22,8 +22,8 @@ options:
       - The mildest result that makes RV(passed) false, one of V(warning), V(error), V(incomplete) and V(never).
         Each includes those after it, and a cluster that was not run counts as incomplete.
       - With any other value the reports are still written, and RV(passed) is false.
+      - By default V(incomplete) for a remediation or an undo, and V(error) for any other run.
     type: str
-    default: error
   run:
     description: A label for the kind of run, stored in C(fleet.json).
     type: str
@@ -38,6 +38,25 @@ options:
     type: list
     elements: raw
     default: []
+  merge:
+    description:
+      - Join the reports of slices, instead of reporting on this play. O(run) then comes from the slices.
+      - A cluster of the play that no slice has is V(not_run).
+    type: bool
+    default: false
+  merge_from:
+    description:
+      - With O(merge), the slices' C(fleet.json) files, folders to search for them, or globs.
+      - Without any, the slices are read from the variables that O(full_stats) made.
+    type: list
+    elements: str
+    default: []
+  full_stats:
+    description:
+      - Under ansible-runner or AWX, each cluster's status and counts are set as a global stat, and the reports are
+        copied to the job's artifacts. This adds the cluster's whole entry to its stat, compressed.
+    type: bool
+    default: false
 attributes:
   action:
     description: Runs on the controller, whatever the host's connection.

@@ -51,7 +51,7 @@ def grid(report: Json) -> Grid:
 def _row(name: str, entry: Json, checks: list[str]) -> Row:
     has_errors = any(finding["severity"] == Severity.ERROR for finding in entry["findings"])
     return Row(
-        name=one_line(name),
+        name=name,
         status=entry["status"],
         version=words.version(entry),
         platform=one_line(entry["cluster"].get("platform") or "", 40),

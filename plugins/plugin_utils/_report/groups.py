@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...module_utils._findings import Json, Severity
@@ -34,23 +33,35 @@ class Group:
     def extent(self) -> str:
         return f"{counted(self.count, 'finding')} on {counted(len(self.by_cluster), 'cluster')}"
 
-    def sample(self, limit: int) -> dict[str, list[Item]]:
-        """Up to `limit` findings by remedy. Each remedy is seen before a cluster repeats it, and each cluster likewise."""
+    @property
+    def only_remedy(self) -> str | None:
+        remedies = {finding["remedy"] for _, finding in self.items()}
+        return remedies.pop() if len(remedies) == 1 else None
+
+    @property
+    def names_objects(self) -> bool:
+        return any(words.resource_name(finding["resource"]) for _, finding in self.items())
+
+    def sample(self, limit: int, each: int) -> dict[str, list[Item]]:
+        """Findings by remedy: `limit` in all and `each` for a cluster, with as many remedies and clusters as fit."""
         seen: dict[tuple[str, str], int] = {}
         remedies: set[str] = set()
         ranked = []
-        for position, (name, finding) in enumerate(self._items()):
+        for position, (name, finding) in enumerate(self.items()):
             remedy = finding["remedy"]
             seen[name, remedy] = seen.get((name, remedy), 0) + 1
             ranked.append((seen[name, remedy] if remedy in remedies else 0, position, name, finding))
             remedies.add(remedy)
         chosen: dict[str, list[Item]] = {}
-        for _, _, name, finding in sorted(sorted(ranked)[:limit], key=lambda item: item[1]):
+        best = sorted(item for item in ranked if item[0] <= each)[:limit]
+        for _, _, name, finding in sorted(best, key=lambda item: item[1]):
             chosen.setdefault(finding["remedy"], []).append((name, finding))
         return chosen
 
-    def _items(self) -> Iterator[Item]:
-        return ((name, finding) for name, findings in self.by_cluster.items() for finding in findings)
+    def items(self) -> list[Item]:
+        """New findings first."""
+        found = ((name, finding) for name, findings in self.by_cluster.items() for finding in findings)
+        return sorted(found, key=lambda item: not item[1].get("new"))
 
 
 def groups(report: Json, key: str = "findings") -> list[Group]:

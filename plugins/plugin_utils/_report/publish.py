@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...module_utils._errors import InputError
 from ...module_utils._findings import Json
 from .._report_folder import report_folder
-from . import files, verdict
+from . import files, html, junit, markdown, reader, runner, verdict
+from .compare import compared
+
+FORMATS: dict[str, Callable[[Json], str]] = {
+    files.REPORT: lambda report: json.dumps(report, indent=2) + "\n",
+    "fleet.html": html.render,
+    "fleet.md": markdown.render,
+    "junit.xml": junit.render,
+}
 
 
 @dataclass(slots=True)
@@ -21,22 +30,31 @@ class Published:
     problems: list[str] = field(default_factory=list)
     """Why the run fails, a sentence each."""
 
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problems.append(str(error))
+
 
 def publish(
-    report: Json, folder: str | None, fail_on: str, previous: str | None = None, protect: Sequence[str] = ()
+    report: Json, folder: str | None, fail_on: str | None, previous: str | None = None, protect: Sequence[str] = ()
 ) -> Published:
     """A mistaken option never costs the report, which may be the only account of a remediation."""
     done = Published(report)
-    try:
-        failure = verdict.failure(report, fail_on)
-    except InputError as error:
-        failure = str(error)
-    try:
+    if previous:
+        with done.step():
+            done.report = compared(report, reader.load(previous, "previous report"))
+    with done.step():
         done.folder = report_folder(folder)
         done.kept = files.keep(done.folder, [*protect, *filter(None, [previous])])
-        files.write(done.folder, files.REPORT, json.dumps(done.report, indent=2) + "\n")
-        done.files.append(files.REPORT)
-    except InputError as error:
-        done.problems.append(str(error))
-    done.problems += filter(None, [failure])
+        for name, render in FORMATS.items():
+            files.write(done.folder, name, render(done.report))
+            done.files.append(name)
+    if done.folder and (artifacts := runner.artifacts_folder()):
+        with done.step():
+            runner.send_back(done.folder, done.files, artifacts)
+    with done.step():
+        done.problems += filter(None, [verdict.failure(report, fail_on or verdict.default_level(report["run"]))])
     return done

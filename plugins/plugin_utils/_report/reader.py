@@ -26,6 +26,7 @@ _FINDING = {
     "message": str,
     "remedy": str,
 }
+_CAUSE = {"evidence?": [str]}
 _ENTRY = {
     "status": set(Status),
     "cluster": {"id?": str},
@@ -34,7 +35,7 @@ _ENTRY = {
     "actions": [{"verb": str, "resource": _RESOURCE, "reason": str, "outcome": set(Outcome), "labels?": dict}],
     "fields?": [{"field": object, "usable?": bool}],
     "manifests?": [{"name": object, "usable?": bool}],
-    "bootstrap?": {"status": str, "timeline?": [{"milestone": str}], "waiting?": [dict], "causes?": [dict]},
+    "bootstrap?": {"status": str, "timeline?": [{"milestone": str}], "waiting?": [dict], "causes?": [_CAUSE]},
 }
 _REPORT = {"generated_at": str, "run": str, "check_mode": bool, "clusters": dict}
 

@@ -10,6 +10,7 @@ from ...module_utils._text import one_line
 from . import words
 from .grid import Grid, grid
 from .groups import Group, described, groups
+from .matrix import Matrix, matrix
 from .verdict import listing
 
 Paint = Callable[[str, str], str]
@@ -21,6 +22,8 @@ _NAMES = 8
 
 def render(report: Json, width: int = 120, paint: Paint = lambda text, _state: text) -> str:
     lines = [words.title(report), "", *_table(grid(report), paint), "", *words.summary(report)]
+    if len(report["clusters"]) > 1 and (gaps := list(_gaps(matrix(report), width))):
+        lines += ["", "Where it can be applied", *gaps]
     if attention := [group for group in groups(report) if group.severity != Severity.INFO]:
         lines += ["", "Needs attention"]
     for group in attention:
@@ -33,10 +36,10 @@ def render(report: Json, width: int = 120, paint: Paint = lambda text, _state: t
 
 def _table(table: Grid, paint: Paint) -> Iterator[str]:
     """The worst clusters come last, where they are still on the screen when the fleet is large."""
-    titles = ["Cluster", "Status", "Version", "Platform", *map(words.check_title, table.checks), "Changes"]
+    titles = ["Cluster", "Status", "Version", "Platform", *words.check_titles(table.checks), "Changes"]
     body = [
         [
-            (row.name, ""),
+            (one_line(row.name), ""),
             (row.status, row.status),
             (row.version, ""),
             (row.platform, ""),
@@ -53,8 +56,17 @@ def _table(table: Grid, paint: Paint) -> Iterator[str]:
         yield "  ".join(paint(text, state) + " " * (width - len(text)) for text, state, width in cells).rstrip()
 
 
+def _gaps(table: Matrix, width: int) -> Iterator[str]:
+    refused = [question for question in table.questions if table.having(question, "error")]
+    for question in refused[:_NAMES]:
+        names = [f"{row.name} ({row.version})" if row.version else row.name for row in table.having(question, "error")]
+        yield _wrapped(f"{question}: {table.tally(question)}; not on {listing(names)}", width)
+    if len(refused) > _NAMES:
+        yield f"  ... and {len(refused) - _NAMES} more"
+
+
 def _details(group: Group, width: int) -> Iterator[str]:
-    sample = group.sample(_EXAMPLES)
+    sample = group.sample(_EXAMPLES, each=2)
     shown = [name for items in sample.values() for name, _ in items]
     for number, (remedy, items) in enumerate(sample.items(), 1):
         for name, finding in items:

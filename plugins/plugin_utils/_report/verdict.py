@@ -16,6 +16,11 @@ _FAILING = {
 _NAMED = 3
 
 
+def default_level(run: str) -> str:
+    """A run that writes is judged by whether it finished, not by what only a person can put right."""
+    return "incomplete" if run in ("remediate", "undo") else "error"
+
+
 def failing_severities(fail_on: str) -> set[Severity]:
     if fail_on not in _FAILING:
         raise InputError(

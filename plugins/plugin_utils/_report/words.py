@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 
 from ...module_utils._findings import Json, Resource
 from ...module_utils._plan import Outcome
 from ...module_utils._text import counted, one_line
+from .document import moment
 
 _CHECKS = {
     "cluster": "Cluster",
@@ -33,14 +35,22 @@ def check_title(check: str) -> str:
     return _CHECKS.get(check) or one_line(check, 80)
 
 
+def check_titles(checks: list[str]) -> list[str]:
+    return [check_title(check) for check in checks]
+
+
+def when(text: object) -> str:
+    time = moment(text)
+    return time.strftime("%Y-%m-%d %H:%M UTC") if time else one_line(text, 40)
+
+
 def spaced(code: object) -> str:
     return one_line(code, 80).replace("_", " ")
 
 
 def resource_name(resource: Json) -> str:
     """Empty for the cluster as a whole."""
-    parts = (str(resource.get(key) or "") for key in ("kind", "namespace", "name"))
-    name = str(Resource(*parts))
+    name = str(Resource(resource["kind"], resource.get("namespace"), resource.get("name")))
     return "" if name == "Cluster" else name
 
 
@@ -51,8 +61,16 @@ def version(entry: Json) -> str:
 
 
 def outcomes(actions: list[Json]) -> str:
-    counts = Counter(action["outcome"] for action in actions)
+    return tally(Counter(action["outcome"] for action in actions))
+
+
+def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome if counts[outcome])
+
+
+def severities(counts: Mapping[str, int]) -> str:
+    nouns = {"unknown": "unknown", "error": "error", "warning": "warning", "info": "note"}
+    return ", ".join(counted(counts[severity], noun) for severity, noun in nouns.items() if counts[severity])
 
 
 def change(action: Json) -> str:
@@ -67,12 +85,15 @@ def summary(report: Json) -> list[str]:
     totals = report["totals"]
     statuses = ", ".join(f"{totals[status]} {words}" for status, words in STATUSES.items() if totals[status])
     sentences = [f"{counted(totals['clusters'], 'cluster')}: {statuses or 'nothing to report'}."]
-    if changes := ", ".join(f"{count} {outcome}" for outcome, count in totals["outcomes"].items() if count):
+    if changes := tally(totals["outcomes"]):
         sentences.append(f"Changes: {changes}.")
     if comparison := report.get("comparison"):
-        unchecked = f", {comparison['unchecked']} not checked again" if comparison["unchecked"] else ""
-        sentences.append(
-            f"Since {comparison['previous_generated_at']}: "
-            f"{comparison['new']} new, {comparison['resolved']} resolved{unchecked}."
-        )
+        sentences.append(f"Since {when(comparison['previous_generated_at'])}: {differences(comparison)}.")
     return sentences
+
+
+def differences(comparison: Json) -> str:
+    parts = [f"{comparison['new']} new", f"{comparison['resolved']} resolved"]
+    parts += [f"{comparison['unchecked']} not checked again"] if comparison["unchecked"] else []
+    parts += [f"{counted(len(comparison['absent']), 'cluster')} absent"] if comparison["absent"] else []
+    return ", ".join(parts)

@@ -27,3 +27,18 @@ argument_specs:
           - An earlier C(fleet.json), or its folder. The reports then show what is new and what is resolved.
           - By default C(fleetward_previous_report).
         type: str
+      fleet_report_merge:
+        description: Join the reports of slices, instead of reporting on this play.
+        type: bool
+        default: false
+      fleet_report_merge_from:
+        description:
+          - The slices' C(fleet.json) files, folders to search for them, or globs. Without any, their full stats are used.
+          - By default C(fleetward_merge_from).
+        type: list
+        elements: str
+      fleet_report_full_stats:
+        description:
+          - Put each cluster's whole entry, compressed, in the job's stats, for a later job of a workflow to merge.
+          - By default C(fleetward_full_stats), else V(false).
+        type: bool

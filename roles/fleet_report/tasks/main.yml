@@ -7,6 +7,9 @@
     fail_on: "{{ fleet_report_fail_on }}"
     run: "{{ fleet_report_run }}"
     previous: "{{ fleet_report_previous }}"
+    merge: "{{ fleet_report_merge }}"
+    merge_from: "{{ fleet_report_merge_from }}"
+    full_stats: "{{ fleet_report_full_stats }}"
     protect:
       - "{{ fleetward_approved | default(none) }}"
       - "{{ machine_labels_approved | default(none) }}"

@@ -1,0 +1,80 @@
+"""What comes back from a run under ansible-runner, and so AWX: files in its artifacts folder, and global stats."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import os
+import re
+import shutil
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from ...module_utils._errors import InputError
+from ...module_utils._findings import Json
+from . import reader
+from .slices import Slice
+
+STATS_PREFIX = "fleetward_cluster_"
+_MAX_UNPACKED = 64 * 1024 * 1024
+
+
+def artifacts_folder() -> str | None:
+    return os.environ.get("AWX_ISOLATED_DATA_DIR") or None
+
+
+def send_back(folder: str, names: Iterable[str], artifacts: str) -> None:
+    """Copy the reports and any backups to the artifacts, since the rest of a worker's disk is thrown away."""
+    artifacts = os.path.realpath(artifacts)
+    if os.path.commonpath([os.path.realpath(folder), artifacts]) == artifacts:
+        return
+    target = os.path.join(artifacts, "fleetward-reports", os.path.basename(folder))
+    try:
+        os.makedirs(target, exist_ok=True)
+        for name in names:
+            shutil.copy2(os.path.join(folder, name), target)
+        if os.path.isdir(backup := os.path.join(folder, "backup")):
+            shutil.copytree(backup, os.path.join(target, "backup"), dirs_exist_ok=True)
+    except OSError as error:
+        raise InputError(f"The reports cannot be copied to {target}: {error.strerror or 'a file failed'}.") from None
+
+
+def stats(report: Json, full: bool) -> Json:
+    """One top-level key for each cluster, because AWX merges the stats of slices only at the top level."""
+    head = {key: report[key] for key in ("format_version", "generated_at", "run", "check_mode")}
+    found = {}
+    for name, entry in report["clusters"].items():
+        found[_key(name)] = {
+            "name": name,
+            "status": entry["status"],
+            "findings": dict(Counter(str(finding["severity"]) for finding in entry["findings"])),
+            "actions": dict(Counter(str(action["outcome"]) for action in entry["actions"])),
+        }
+        if full:
+            packed = zlib.compress(json.dumps({**head, "clusters": {name: entry}}, separators=(",", ":")).encode())
+            found[_key(name)]["packed"] = base64.b64encode(packed).decode()
+    return found
+
+
+def slices_in(variables: Mapping[str, object]) -> Iterator[Slice]:
+    """The reports in full stats, which a workflow hands to its next job as extra variables."""
+    keys = [key for key in variables if str(key).startswith(STATS_PREFIX)]
+    values = {key: value for key in keys if isinstance(value := variables[key], Mapping) and "packed" in value}
+    if not values:
+        yield InputError("There is nothing to merge: set fleetward_merge_from, or fleetward_full_stats on the slices.")
+    for key, value in values.items():
+        try:
+            text = zlib.decompressobj().decompress(base64.b64decode(str(value["packed"])), _MAX_UNPACKED).decode()
+            yield reader.parse(text, f"The variable {key}")
+        except (ValueError, zlib.error):
+            yield InputError(f"The variable {key} is damaged.")
+        except InputError as error:
+            yield error
+
+
+def _key(name: str) -> str:
+    """A legal variable name. The digest keeps prod-1 and prod.1 apart."""
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+    return f"{STATS_PREFIX}{re.sub('[^A-Za-z0-9]', '_', name)[:60]}_{digest}"
