@@ -80,7 +80,8 @@ EXAMPLES = r"""
       - "{{ lookup('ansible.builtin.template', 'ssh-keys.yaml.j2') }}"
     verify: true
   register: check
-  failed_when: check is failed or check.findings | selectattr('severity', 'in', ['error', 'unknown']) | list | length > 0
+  failed_when: >-
+    check is failed or check.findings | selectattr('severity', 'in', ['error', 'unknown']) | list | length > 0
 
 - name: Check against the next release, with no cluster
   fleetward.openshift.crd_field_info:

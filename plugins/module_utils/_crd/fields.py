@@ -37,7 +37,7 @@ class FieldResult:
 
 
 def judge_field(query: Query, lookup: Lookup, release: Release | None) -> FieldResult:
-    """`release` is None when the Kubernetes version is not known. Raises InputError for an ambiguous kind."""
+    """`release` is None for CRD files that come with no version. Raises InputError for an ambiguous kind."""
     if lookup.problem:
         return FieldResult(query, "unknown", None, lookup.problem.message, finding=lookup.problem)
     if not lookup.definitions:
@@ -50,7 +50,7 @@ def judge_field(query: Query, lookup: Lookup, release: Release | None) -> FieldR
     if version is None:
         return _unusable(query, not_served(crd, query.version), crd.names.crd, query.version)
 
-    probe = _probe(query.keys, version.schema)
+    probe = _probe(query.keys, version.schema, crd.storage.schema)
     problems = [*probe.obstacles, *losses(probe.obj, crd, version, release or releases.NEWEST)]
     if blocking := [problem for problem in problems if problem.code is not Code.SUSPECT]:
         problem = replace(blocking[0], code=Code.PRUNED) if blocking[0].code is Code.IGNORED else blocking[0]
@@ -85,23 +85,27 @@ class _Probe:
     obstacles: list[Problem]
 
 
-def _probe(keys: tuple[str, ...], root: Schema) -> _Probe:
-    schema: Schema | None = root
+def _probe(keys: tuple[str, ...], schema: Schema | None, stored: Schema | None) -> _Probe:
+    """Where the served schema says nothing about a value's shape, the storage version's is followed."""
     path: Path = ()
     obstacles = []
     for key in keys:
-        while schema and (schema.items or "array" in schema.types):
-            schema, path = schema.items, (*path, 0)
+        while _is_array(schema) or (_is_array(stored) and not (schema and schema.types)):
+            schema, stored, path = schema and schema.items, stored and stored.items, (*path, 0)
         if schema and schema.types and "object" not in schema.types:
             kinds = " or ".join(schema.types)
             obstacles.append(Problem(Code.PRUNED, path, f"is of type {kinds}, so it cannot hold {show((key,))}"))
         elif schema and schema.additional is False and key not in schema.properties:
             obstacles.append(Problem(Code.PRUNED, (*path, key), "is refused, as the schema allows no other keys there"))
-        schema, path = schema and schema.child(key), (*path, key)
+        schema, stored, path = schema and schema.child(key), stored and stored.child(key), (*path, key)
     value: Any = "probe" if path else {}
     for step in reversed(path):
         value = [value] if isinstance(step, int) else {step: value}
     return _Probe(value, schema is not None, obstacles)
+
+
+def _is_array(schema: Schema | None) -> bool:
+    return schema is not None and (schema.items is not None or "array" in schema.types)
 
 
 def _why_usable(query: Query, probe: _Probe, crd: Definition, version: Version, release: Release | None) -> str:
@@ -117,7 +121,7 @@ def _why_usable(query: Query, probe: _Probe, crd: Definition, version: Version, 
     if release is None and not crd.prunes:
         on_old_servers = losses(probe.obj, crd, version, releases.FIRST_WITH_CRDS)
         if any(problem.code is Code.CLIENT_REJECTED for problem in on_old_servers):
-            reason += " The Kubernetes version is not known; before 1.15.4, clients refuse the field."
+            reason += " Before Kubernetes 1.15.4 clients refuse it; give kubernetes_version to check that."
     return reason + webhook_caveat(probe.obj, crd, version)
 
 

@@ -10,6 +10,9 @@ from .problems import DROPS, Code, Problem
 from .releases import Release
 from .validation import metadata_violations, violations
 
+# What lies below one of these needs no report of its own, unless it makes the server refuse the object.
+_COVERING = {*DROPS, Code.CLIENT_REJECTED, Code.WRONG_TYPE}
+
 
 def judge_object(obj: Json, crd: Definition, version: Version, release: Release) -> list[Problem]:
     """Each field that would be dropped or refused, once and at its highest path."""
@@ -20,6 +23,6 @@ def judge_object(obj: Json, crd: Definition, version: Version, release: Release)
     found: dict[Path, Problem] = {}
     for problem in (*refused, *lost):
         found.setdefault(problem.path, problem)
-    covering = {path for path, problem in found.items() if problem.code not in (Code.SUSPECT, Code.REQUIRED)}
+    covering = {problem.path for problem in (*refused, *lost) if problem.code in _COVERING}
     refusals = set(refused)
     return [problem for path, problem in found.items() if problem in refusals or not within(path[:-1], covering)]

@@ -77,7 +77,9 @@ def _parse(raw: Any) -> Schema:
         raise ValueError("a schema in it is not a mapping")
     additional = typed(raw, "additionalProperties", dict | bool)
     items = typed(raw, "items", dict | list)
-    declared = (raw["type"],) if raw.get("type") in _TYPES else ()
+    declared = (raw["type"],) if raw.get("type") else ()
+    if declared and declared[0] not in _TYPES:
+        raise ValueError(f"a type in it is none of {', '.join(_TYPES)}")
     schema = Schema(
         types=("integer", "string") if raw.get("x-kubernetes-int-or-string") else declared,
         properties={key: _parse(child) for key, child in (typed(raw, "properties", dict) or {}).items()},

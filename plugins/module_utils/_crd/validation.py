@@ -50,12 +50,13 @@ def violations(value: Any, schema: Schema | None, dropped: set[Path], path: Path
     kind = _type_of(value)
     if not _fits(kind, schema):
         yield Problem(Code.WRONG_TYPE, path, f"must be of type {' or '.join(schema.types)}, not {kind}")
-    elif schema.enum and kind not in ("object", "array") and not _listed(value, schema.enum):
+        return
+    if schema.enum and kind not in ("object", "array") and not _listed(value, schema.enum):
         allowed = ", ".join(json.dumps(choice) for choice in schema.enum if choice is not None)
         yield Problem(Code.NOT_IN_ENUM, path, f"must be one of {one_line(allowed)}")
     elif broken := _broken_limit(value, kind, schema):
         yield Problem(Code.INVALID, path, broken)
-    elif kind == "array":
+    if kind == "array":
         for index, item in enumerate(value):
             yield from violations(item, schema.items, dropped, (*path, index))
     elif kind == "object":
@@ -104,7 +105,7 @@ def _broken_limit(value: Any, kind: str, schema: Schema) -> str | None:
 
 def metadata_violations(obj: Json, namespaced: bool) -> Iterator[Problem]:
     """What is wrong with an object's name and labels, beyond their types."""
-    metadata = obj.get("metadata") or {}
+    metadata = {} if obj.get("metadata") is None else obj["metadata"]
     if not isinstance(metadata, dict):
         return
     if metadata.get("name") in (None, "") and not metadata.get("generateName"):

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from .._cluster.crd_dry_runs import verify_manifests
 from .._cluster.crds import find_crds
+from .._cluster.errors import NoAnswer
 from .._cluster.identity import Identity
 from .._cluster.session import connect
 from .._crd.fields import FieldResult, judge_field
-from .._crd.lookup import Wanted
+from .._crd.lookup import Lookup, Wanted
+from .._crd.problems import CHECK
 from .._crd.queries import Query, parse_query
 from .._crd.releases import Release, parse_release
 from .._crd.validation import NAMESPACE
 from .._errors import InputError
-from .._findings import Finding, Json
+from .._findings import Finding, Json, Resource
 from .._job import Job, Task
 from .._manifests.checks import judge_manifest, kinds_in, read_manifests
 from .._manifests.crd_files import CrdFiles
@@ -52,15 +55,20 @@ def _check_options(params: Mapping[str, Any]) -> None:
 def _check_cluster(task: Task, queries: list[Query], manifests: list[ManifestResult], wanted: set[Wanted]) -> Json:
     with connect(task) as session:
         lookups = find_crds(session.client, wanted)
-        identity = session.identity
-        release = parse_release(identity.kubernetes_version or "")
+        release = parse_release(session.identity.kubernetes_version or "")
+        if release is None:
+            lookups = dict.fromkeys(lookups, Lookup(problem=_no_version(session.identity)))
         fields = [judge_field(query, lookups[query.wanted], release) for query in queries]
         manifests = [judge_manifest(manifest, lookups, release) for manifest in manifests]
         if task.params["verify"]:
             manifests = verify_manifests(session.client, manifests, lookups, release, task.params["namespace"])
-        # Verdicts depend on the version, so without it the result is not a clean one.
-        problems = [identity.version_problem] if identity.version_problem else []
-        return session.result(_findings(problems, fields, manifests), **_items(fields, manifests))
+        return session.result(_findings((), fields, manifests), **_items(fields, manifests))
+
+
+def _no_version(identity: Identity) -> Finding:
+    """Verdicts depend on the server's version, so without it there are none."""
+    error = NoAnswer(f"{identity.server} gives '{one_line(identity.kubernetes_version)}' as its Kubernetes version.")
+    return replace(identity.version_problem or error.as_finding(CHECK, Resource("Cluster")), check=CHECK)
 
 
 def _check_files(task: Task, queries: list[Query], manifests: list[ManifestResult], wanted: set[Wanted]) -> Json:

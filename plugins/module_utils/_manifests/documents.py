@@ -18,8 +18,10 @@ from .tree import Mapping, ParseError, line_of
 
 MAX_FILE = 32 * MIB
 
-_API_VERSION = re.compile(r"(?:[A-Za-z0-9.-]{1,253}/)?[A-Za-z0-9-]{1,63}")
-_KIND = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,62}")
+_IDENTITY = {
+    "apiVersion": (re.compile(r"(?:[A-Za-z0-9.-]{1,253}/)?[A-Za-z0-9-]{1,63}"), "example.com/v1"),
+    "kind": (re.compile(r"[A-Za-z][A-Za-z0-9-]{0,62}"), "MachineConfig"),
+}
 PLACEHOLDER = re.compile(r"\{\{|\{%|\$\{")
 
 
@@ -121,12 +123,16 @@ def _is_list(value: Json) -> bool:
 
 
 def _identity_error(value: Mapping) -> ParseError | None:
-    for key, shape in (("apiVersion", _API_VERSION), ("kind", _KIND)):
+    for key, (shape, example) in _IDENTITY.items():
         if key not in value:
             likely = closest(key, (other for other in value if other.isalnum()))
             hint = f" (it has '{likely}')" if likely else ""
             return ParseError(value.line, f"has no {key}{hint}, so it is not a Kubernetes object")
         if not isinstance(value[key], str) or not shape.fullmatch(value[key]):
-            fault = "an unrendered template" if PLACEHOLDER.search(str(value[key])) else "not a valid one"
+            fault = (
+                "an unrendered template"
+                if PLACEHOLDER.search(str(value[key]))
+                else f"not a plain ASCII name such as {example}"
+            )
             return ParseError(line_of(value, (key,)) or value.line, f"has a value for {key} that is {fault}")
     return None

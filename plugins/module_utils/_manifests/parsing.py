@@ -10,7 +10,7 @@ import yaml
 
 from .json_text import parse_json
 from .scalars import resolve
-from .tree import Builder, Mapping, ParseError, Sequence
+from .tree import TOO_DEEP, Builder, Mapping, ParseError, Sequence
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -21,7 +21,16 @@ _JSON_START = re.compile(r"(?:---)?\s*(?=[{\[])")
 _TEMPLATE_LINE = re.compile(r"[ \t]*(?:\{%|\{\{|\{#)")
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _TEXT_TAGS = ("!", *(_STANDARD_TAG + name for name in ("str", "binary", "timestamp")))
+_TAGS = (*_TEXT_TAGS, *(_STANDARD_TAG + name for name in ("int", "float", "bool", "null", "map", "seq", "merge")))
 _TEMPLATE = "holds an unrendered template; render it first, for example with the template lookup"
+_TAB = "it is indented with a tab"
+# What editors and web pages leave in a file, and the parser reports in other words or a line later.
+_LOOKALIKES = (
+    (re.compile(r" *\t"), _TAB),
+    (re.compile(r"[ -]*(?:[\w./-]+:)?[\u00a0\u2000-\u200b\u202f\u3000]"), "it has a no-break or other special space"),
+    (re.compile("```"), "it has a Markdown code fence"),
+    (re.compile(r"\s*/[/*]"), "it has a // or /* comment"),
+)
 
 
 def parse_documents(text: str, allow_duplicates: bool = False) -> Iterator[tuple[int, Any]]:
@@ -34,7 +43,7 @@ def parse_documents(text: str, allow_duplicates: bool = False) -> Iterator[tuple
             builder = Builder(allow_duplicates, expansion)
             try:
                 values = [_parse_yaml(part, line, builder)]
-                expansion = builder.expansion
+                line, expansion = builder.line, builder.expansion
             except ParseError as error:
                 values = [_blame_template(error, part, line)]
         yield from ((getattr(value, "line", line), value) for value in values if value is not None)
@@ -64,7 +73,7 @@ def _parse_yaml(text: str, first_line: int, builder: Builder) -> Any:
 
 def _feed(builder: Builder, event: Any, line: int) -> None:
     tag = getattr(event, "tag", None)
-    if tag and tag != "!" and not tag.startswith(_STANDARD_TAG):
+    if tag and tag not in _TAGS:
         raise ParseError(
             line, "has a tag such as !vault, which oc cannot read; decrypt it, or quote text that starts with !"
         )
@@ -87,13 +96,17 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, first_line: int) -> Pa
     mark = began or error.problem_mark
     lines = text.rstrip("\n").split("\n")
     index = min(mark.line if mark else 0, len(lines) - 1)
-    indent = lines[index][: len(lines[index]) - len(lines[index].lstrip())]
-    if indent.strip(" ") and not _JSON_START.match(text):
-        cause = " (it is indented with a tab or a special space)"
-    else:
-        # The C parser's words are fixed. Those of the Python parser quote the file.
-        cause = "" if _Loader is yaml.SafeLoader else f" ({error.problem})"
-    return ParseError(first_line + index, f"is not valid YAML or JSON{cause}")
+    if "nesting depth" in str(
+        error.problem
+    ):  # Newer versions of libyaml look far ahead, and have a limit of their own.
+        return ParseError(first_line + index, TOO_DEEP)
+    for number in range(index, max(index - 3, -1), -1):
+        for pattern, cause in _LOOKALIKES:
+            if pattern.match(lines[number]) and not (cause is _TAB and _JSON_START.match(text)):
+                return ParseError(first_line + number, f"is not valid YAML or JSON ({cause})")
+    # The C parser's words are fixed. Those of the Python parser quote the file.
+    words = "" if _Loader is yaml.SafeLoader else f" ({error.problem})"
+    return ParseError(first_line + index, f"is not valid YAML or JSON{words}")
 
 
 def _blame_template(error: ParseError, text: str, first_line: int) -> ParseError:

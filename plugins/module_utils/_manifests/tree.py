@@ -9,6 +9,7 @@ from typing import Any
 from .._crd.paths import Path, show
 
 MAX_DEPTH = 200
+TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels"
 MAX_EXPANSION = 500_000
 """How many values a file's aliases may add to it."""
 CHARACTERS_PER_VALUE = 64
@@ -74,6 +75,7 @@ class Builder:
 
     def __init__(self, allow_duplicates: bool, expansion: int = 0) -> None:
         self.document: Any = None
+        self.line = 0
         self.expansion = expansion
         self._allow_duplicates = allow_duplicates
         self._open: list[_Node] = []
@@ -109,14 +111,14 @@ class Builder:
 
     def _check_depth(self, height: int, line: int) -> None:
         if len(self._open) + height > MAX_DEPTH:
-            raise ParseError(line, f"is nested deeper than the limit of {MAX_DEPTH} levels")
+            raise ParseError(line, TOO_DEEP)
 
     def _add(self, node: _Node, line: int, anchor: str | None) -> None:
         if anchor:
             self._anchors[anchor] = node
         value = "<<" if node.value is MERGE else node.value
         if not self._open:
-            self.document = value
+            self.document, self.line = value, line
             return
         parent = self._open[-1]
         parent.size += node.size

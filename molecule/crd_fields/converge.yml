@@ -1,0 +1,6 @@
+---
+- name: Converge
+  hosts: openshift_clusters
+  gather_facts: false
+  roles:
+    - fleetward.openshift.crd_fields

@@ -1,0 +1,17 @@
+import pytest
+
+
+@pytest.fixture(scope="session", params=["1.17", "1.25", "1.34"])
+def server(request, lab):
+    """Each Kubernetes version in turn. Every test file keeps to CRDs of its own group."""
+    return lab.bare("crd", request.param)
+
+
+@pytest.fixture(scope="session")
+def newest(lab):
+    return lab.bare("crd", "1.34")
+
+
+@pytest.fixture(scope="session")
+def oldest(lab):
+    return lab.bare("crd", "1.17")

@@ -1,0 +1,79 @@
+"""CRDs from files, as a release's extracted manifests have them."""
+
+import pytest
+import yaml
+
+from support.crd_shapes import STRING, record, with_spec
+
+FEATURE_SET = "release.openshift.io/feature-set"
+PROFILE = "include.release.openshift.io"
+
+
+def widgets(field, **annotations):
+    definition = with_spec("Widget", record(**{field: STRING}))
+    definition["metadata"]["annotations"] = annotations
+    return definition
+
+
+def write(folder, **files):
+    for name, content in files.items():
+        (folder / f"{name}.yaml").write_text(content if isinstance(content, str) else yaml.safe_dump(content))
+    return folder
+
+
+def test_release_folder_gives_an_ordinary_clusters_copy(check, tmp_path):
+    standard = {f"{PROFILE}/self-managed-high-availability": "true"}
+    folder = write(
+        tmp_path,
+        a=widgets("preview", **standard, **{FEATURE_SET: "TechPreviewNoUpgrade"}),
+        b=widgets("hosted", **{FEATURE_SET: "Default", f"{PROFILE}/ibm-cloud-managed": "true"}),
+        c=widgets("stable", **standard, **{FEATURE_SET: "Default,OKD"}),
+        deployment="kind: Deployment\nimage: {{ .ReleaseImage }}\n",
+    )
+
+    result = check(crd_files=folder, fields=[f"Widget.spec.{field}" for field in ("stable", "preview", "hosted")])
+
+    assert [item["verdict"] for item in result["fields"]] == ["declared", "pruned", "pruned"]
+    assert len(result["findings"]) == 2
+    assert check(crd_files=folder / "a.yaml", fields=["Widget.spec.preview"])["fields"][0]["usable"]
+
+
+def test_copies_must_agree(check, tmp_path):
+    same = check(crd_files=write(tmp_path, a=widgets("one"), b=widgets("one")), fields=["Widget.spec.one"])
+    different = check(crd_files=write(tmp_path, b=widgets("two")), fields=["Widget.spec.one"])
+
+    assert same["fields"][0]["usable"]
+    assert "defines widgets.example.com in different ways" in different["msg"]
+
+
+def test_broken_file_makes_a_missing_kind_unknown(check, tmp_path):
+    folder = write(tmp_path, a=widgets("one"), b="kind: CustomResourceDefinition\nspec: [\n")
+
+    result = check(crd_files=folder, fields=["Widget.spec.one", "Gadget.spec"])
+
+    assert [item["verdict"] for item in result["fields"]] == ["declared", "unknown"]
+    [finding] = result["findings"]
+    assert finding["severity"] == "unknown"
+    assert "b.yaml, at line 2," in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "spec", [{"properties": []}, {"properties": {"a": "string"}}, {"required": True}, {"items": 1}, {"type": "Object"}]
+)
+def test_malformed_schema_is_unknown(check, spec):
+    [item] = check(crd_files=[with_spec("Widget", spec)], fields=["Widget.spec"])["fields"]
+
+    assert item["verdict"] == "unknown"
+    assert "The CRD at crd_files[0] is not valid" in item["reason"]
+
+
+def test_files_without_a_crd_are_an_error(check, tmp_path):
+    result = check(crd_files=write(tmp_path, a="apiVersion: v1\nkind: Pod\n"), fields=["Widget.spec"])
+
+    assert result["msg"] == "crd_files holds no CustomResourceDefinition that can be read."
+
+
+def test_connection_options_are_not_looked_at(check):
+    result = check(fields=["Widget.spec"], kubeconfig="", deadline="never")
+
+    assert (result["fields"][0]["usable"], result["findings"], result["actions"]) == (True, [], [])
