@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from lab import openshift
 from lab.cluster import Cluster
 from support.ansible import Playbooks
+from support.proxies import FaultProxy
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -66,6 +67,12 @@ def cluster(lab):
 def fleet(lab):
     """Three clean clusters, on Kubernetes 1.34, 1.25 and 1.17."""
     return [lab.openshift(kubernetes) for kubernetes in ("1.34", "1.25", "1.17")]
+
+
+@pytest.fixture
+def proxy(cluster):
+    with FaultProxy(cluster) as proxy:
+        yield proxy
 
 
 @pytest.fixture

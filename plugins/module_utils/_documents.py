@@ -33,6 +33,8 @@ def parse_document(text: str, subject: str) -> Any:
         _enforce_limits(text, subject)
         documents = [document for document in yaml.load_all(text, Loader=_Loader) if document is not None]
     except yaml.MarkedYAMLError as error:
+        if "nesting" in str(error.problem):
+            raise InputError(f"{subject} is nested deeper than the limit of {MAX_DEPTH} levels.") from None
         # The library's own message quotes the line, which may hold a key.
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{subject} is not valid YAML or JSON{line}.") from None

@@ -37,7 +37,7 @@ def run_module(job: Job) -> None:
     module = _DiscreetModule(job)
     task = Task(module.params, module.check_mode, module._diff)
     result = job.result(task)
-    for warning in task.warnings:
+    for warning in [] if module.no_log else task.warnings:
         module.warn(warning)
     if result.pop("failed", False):
         module.fail_json(**result)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -36,9 +36,31 @@ class Action:
     labels: Labels = field(default_factory=dict)
     previous: Labels = field(default_factory=dict)
     outcome: Outcome = Outcome.PLANNED
+    backup: str | None = None
+
+    @classmethod
+    def from_dict(cls, data: Json) -> Action:
+        """The reverse of `to_dict`. Raises KeyError, TypeError or ValueError for anything else."""
+        resource = data["resource"]
+        return cls(
+            verb=Verb(data["verb"]),
+            resource=Resource(str(resource["kind"]), str(resource["namespace"]), str(resource["name"])),
+            uid=str(resource["uid"]),
+            reason=str(data.get("reason", "")),
+            labels=dict(data.get("labels", {})),
+            previous=dict(data.get("previous", {})),
+            outcome=Outcome(data.get("outcome", Outcome.PLANNED)),
+        )
+
+    @property
+    def is_planned(self) -> bool:
+        return self.outcome is Outcome.PLANNED
 
     def ended(self, outcome: Outcome, reason: str | None = None) -> Action:
         return replace(self, outcome=outcome, reason=reason or self.reason)
+
+    def backed_up(self, path: str | None) -> Action:
+        return replace(self, backup=path)
 
     def to_dict(self) -> Json:
         result: Json = {
@@ -49,4 +71,10 @@ class Action:
         }
         if self.verb is Verb.LABEL:
             result.update(labels=dict(self.labels), previous=dict(self.previous))
+        if self.backup:
+            result["backup"] = self.backup
         return result
+
+
+def skip_planned(actions: Iterable[Action], reason: str) -> list[Action]:
+    return [action.ended(Outcome.SKIPPED, reason) if action.is_planned else action for action in actions]

@@ -74,10 +74,10 @@ def add_unlabelled_gcp_machines(cluster):
     )
 
 
-def add_revisions(cluster, count=8, namespace=APISERVER):
-    """Installer pods of revisions 1 to `count` on three nodes, with the operator settled at the last."""
-    replace(cluster, objects.operator(namespace, count))
-    cluster.api.create_all(objects.revisions(count, namespace))
+def add_revisions(cluster, count=8, namespace=APISERVER, nodes=NODES):
+    """Installer pods of revisions 1 to `count`, with the operator settled at the last."""
+    replace(cluster, objects.operator(namespace, count, nodes))
+    cluster.api.create_all(objects.revisions(count, namespace, nodes))
 
 
 def add_reported_pod_listing(cluster):

@@ -1,0 +1,44 @@
+"""Options that every module that changes a cluster takes."""
+
+from __future__ import annotations
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options:
+  max_changes:
+    description: With more objects than this to change, nothing is written and the task fails.
+    type: int
+    default: 500
+  approved:
+    description:
+      - Change only what is both still right and in this plan. The rest gets the outcome V(skipped), with the reason.
+      - The plan is an audit's C(fleet.json), as a path or as data; the result of an C(_info) module; or a list of
+        actions. They are matched by cluster id, object UID and label values.
+    type: raw
+  approved_max_age:
+    description: Refuse a C(fleet.json) that is older than this. The other forms of O(approved) carry no time.
+    type: raw
+    default: 24h
+  backup_dir:
+    description:
+      - Before each write, save a private file under this folder, on the host that runs the module. An object whose
+        backup cannot be saved is not changed.
+      - Without this option no backup is made.
+    type: path
+  frozen:
+    description: V(true), or the reason as text, to skip every change. A cluster that is upgrading is always skipped.
+    type: raw
+    default: false
+attributes:
+  check_mode:
+    description: Returns the same actions as V(planned), and sends only GET requests.
+    support: full
+  diff_mode:
+    description: Shows each label that changes and each pod that goes.
+    support: full
+  action_group:
+    description: Takes defaults from C(group/fleetward.openshift.cluster) in C(module_defaults).
+    support: full
+    membership: [fleetward.openshift.cluster]
+"""

@@ -1,0 +1,69 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: backup_restore
+short_description: Put back the labels that a remediation changed
+version_added: 0.1.0
+description:
+  - Reads this cluster's backups, and restores each label that is still as the remediation left it.
+  - A deleted pod cannot be brought back. Its backup is a record only, and its action is V(skipped).
+author: The Fleetward maintainers
+extends_documentation_fragment:
+  - fleetward.openshift.connection
+  - fleetward.openshift.writer
+options:
+  src:
+    description: A remediation's report folder, or a writer's C(backup_dir), on the host that runs the module.
+    type: path
+    required: true
+seealso:
+  - module: fleetward.openshift.machine_label
+"""
+
+EXAMPLES = r"""
+- name: Label the Machines
+  fleetward.openshift.machine_label:
+    kubeconfig: "{{ fleetward_kubeconfig }}"
+    backup_dir: backup
+
+- name: Take that back
+  fleetward.openshift.backup_restore:
+    kubeconfig: "{{ fleetward_kubeconfig }}"
+    src: backup
+"""
+
+RETURN = r"""
+findings:
+  description:
+    - What cannot be undone, and each backup that cannot be read.
+    - Each has C(check), C(code), C(severity), C(resource), C(message) and C(remedy).
+  returned: when the server answered
+  type: list
+  elements: dict
+actions:
+  description:
+    - Each change, with the outcome V(planned), V(applied), V(gone), V(conflict), V(failed) or V(skipped).
+    - Each has C(verb), C(resource) with its C(uid), C(reason) and C(outcome).
+    - A V(label) action also has the new C(labels) and their C(previous) values.
+  returned: when the server answered, even if the task failed
+  type: list
+  elements: dict
+cluster:
+  description: The cluster, as M(fleetward.openshift.cluster_info) returns it.
+  returned: when the server answered
+  type: dict
+"""
+
+from ..module_utils._jobs.backup_restore import JOB
+from ..module_utils._module import run_module
+
+
+def main() -> None:
+    run_module(JOB)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Plans and backups. The files in stored/ are what users have on disk, and must open in every later release."""
+
+import json
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from ansible_collections.fleetward.openshift.plugins.module_utils import _backups
+from ansible_collections.fleetward.openshift.plugins.module_utils._approval import Approval, restrict
+from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
+from ansible_collections.fleetward.openshift.plugins.module_utils._plan import Action, Verb
+
+STORED = Path(__file__).parent / "stored"
+PLAN = json.loads((STORED / "plan-1.json").read_text())
+ENTRY = PLAN["clusters"]["prod"]
+LABEL = Action.from_dict(ENTRY["actions"][0])
+ZONE = "machine.openshift.io/zone"
+NOW = datetime(2026, 1, 5, 12, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("form", [str(STORED / "plan-1.json"), PLAN, ENTRY, ENTRY["actions"]])
+def test_every_form_of_a_plan_approves_its_planned_actions_only(form):
+    approval = Approval.load(form, "24h", NOW)
+    assert (approval.actions_for("c1", Verb.LABEL), approval.actions_for("c1", Verb.DELETE)) == ([LABEL], [])
+    assert (approval.actions_for("c2", Verb.LABEL) is None) == (form is not ENTRY["actions"])
+
+
+@pytest.mark.parametrize(
+    ("plan", "cause"),
+    [
+        ({**PLAN, "format_version": 2}, "has format_version 2"),
+        ({**PLAN, "generated_at": "2026-01-04T11:00:00Z"}, "1d1h old"),
+        ({**PLAN, "generated_at": "2027-01-01T00:00:00Z"}, "age cannot be checked"),
+        ({**PLAN, "generated_at": None}, "age cannot be checked"),
+        ({**PLAN, "clusters": []}, "damaged"),
+        ([{"verb": "delete", "resource": {"name": "x"}}], "damaged"),
+        ("", "is empty"),
+        ({}, "is not an audit's fleet.json"),
+        (True, "is not an audit's fleet.json"),
+    ],
+)
+def test_a_plan_that_cannot_be_trusted_is_refused(plan, cause):
+    with pytest.raises(InputError, match=cause):
+        Approval.load(plan, "24h", NOW)
+
+
+@pytest.mark.parametrize(
+    ("fresh", "approved", "reason"),
+    [
+        (LABEL, [], "not in the approved plan"),
+        (LABEL, None, "no cluster with this id"),
+        (replace(LABEL, uid="new"), [LABEL], "UID differs"),
+        (replace(LABEL, labels={ZONE: "b"}), [LABEL], "labels are not those"),
+        (replace(LABEL, labels={ZONE: "a", "more": "x"}), [LABEL], "labels are not those"),
+        (replace(LABEL, previous={ZONE: "theirs"}), [LABEL], "labels are not those"),
+        (None, [LABEL], "no longer right. It has its labels."),
+    ],
+)
+def test_anything_beyond_the_plan_is_skipped(fresh, approved, reason):
+    (action,) = restrict([fresh] if fresh else [], approved, lambda _resource: "It has its labels.")
+    assert action.outcome == "skipped"
+    assert reason in action.reason
+
+
+def test_a_stored_backup_opens():
+    (action,) = _backups.read_all(_backups.find_root(str(STORED)), "c1")
+    assert action.backed_up(None) == LABEL
+
+
+def test_backups_never_overwrite_or_leave_their_folder(tmp_path):
+    saver = _backups.Backups(str(tmp_path / "backup"), {"id": "../.."})
+    long_name = replace(LABEL, resource=replace(LABEL.resource, name="../" * 84))
+    paths = {saver.save(action, {}) for action in (LABEL, LABEL, long_name)}
+    assert paths == set(map(str, tmp_path.glob("backup/*/*")))
+    assert len(list(_backups.read_all(tmp_path / "backup", "../.."))) == 3
+
+
+def test_a_folder_without_backups_is_refused(tmp_path):
+    with pytest.raises(InputError, match="holds no backups"):
+        _backups.find_root(str(tmp_path))

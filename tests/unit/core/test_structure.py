@@ -1,0 +1,74 @@
+"""Keeps the architecture, and the documentation of modules and roles, true."""
+
+import ast
+from importlib import import_module
+
+import pytest
+import yaml
+
+from support.ansible import ROOT
+
+PLUGINS = ROOT / "plugins"
+PACKAGE = "ansible_collections.fleetward.openshift.plugins"
+JOBS = sorted(path.stem for path in PLUGINS.glob("module_utils/_jobs/[a-z]*.py"))
+
+
+def imports(path):
+    nodes = list(ast.walk(ast.parse(path.read_text())))
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return {
+        name.split(".")[0] for name in names + [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    }
+
+
+def writes_for_real(path):
+    calls = [ast.unparse(node) for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call)]
+    return any("client.write" in call and "dry_run=True" not in call for call in calls)
+
+
+@pytest.mark.parametrize("package", ["_crd", "_machines", "_installer_pods"])
+def test_decisions_are_pure(package):
+    used = set().union(*map(imports, PLUGINS.glob(f"module_utils/{package}/**/*.py")))
+    assert "_findings" in used
+    assert not used & {"ansible", "kubernetes", "urllib3", "_cluster"}
+
+
+def test_one_file_imports_kubernetes_and_one_writes():
+    sources = list(PLUGINS.rglob("*.py"))
+    assert [path.name for path in sources if "kubernetes" in imports(path)] == ["credentials.py"]
+    assert [path.name for path in sources if writes_for_real(path)] == ["_executor.py"]
+
+
+def test_every_cluster_module_is_grouped_and_routed():
+    runtime = yaml.safe_load((ROOT / "meta/runtime.yml").read_text())
+    assert runtime["action_groups"]["cluster"] == sorted(runtime["plugin_routing"]["action"]) == JOBS
+
+
+def documented_options(module):
+    documentation = yaml.safe_load(import_module(f"{PACKAGE}.modules.{module}").DOCUMENTATION)
+    options = documentation.get("options") or {}
+    for fragment in documentation["extends_documentation_fragment"]:
+        file, section = [*fragment.split(".")[2:], "documentation"][:2]
+        text = getattr(import_module(f"{PACKAGE}.doc_fragments.{file}").ModuleDocFragment, section.upper())
+        options.update(yaml.safe_load(text)["options"])
+    return options
+
+
+@pytest.mark.parametrize("module", JOBS)
+def test_documentation_matches_the_argument_spec(module):
+    def essence(options):
+        keys = ("type", "elements", "default", "choices", "aliases", "required")
+        return {name: {key: option.get(key) for key in keys} for name, option in options.items()}
+
+    spec = import_module(f"{PACKAGE}.module_utils._jobs.{module}").JOB.argument_spec
+    assert essence(documented_options(module)) == essence(spec)
+
+
+@pytest.mark.parametrize("role", sorted(ROOT.glob("roles/*")), ids=lambda path: path.name)
+def test_a_roles_variables_are_specified_and_in_its_readme(role):
+    defaults = yaml.safe_load((role / "defaults/main.yml").read_text())
+    specs = yaml.safe_load((role / "meta/argument_specs.yml").read_text())["argument_specs"]
+    specified = {name for entry in specs.values() for name in entry["options"]}
+    assert set(defaults) <= specified
+    assert [name for name in specified if name not in (role / "README.md").read_text()] == []
+    assert (ROOT / "molecule" / role.name / "verify.yml").exists()
