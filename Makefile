@@ -13,8 +13,11 @@ setup: $(VENV)/complete
 
 $(VENV)/complete: requirements.txt tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --requirement tests/requirements.txt
+	$(BIN)/pip install --quiet --requirement tests/requirements.txt $(PINS)
 	touch $@
+
+demo: setup
+	$(BIN)/python -m lab.demo
 
 test: lint types unit e2e molecule
 

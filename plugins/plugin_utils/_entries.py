@@ -55,6 +55,18 @@ def entry_of(results: Mapping[str, Json], error: str | None = None) -> Json:
     return entry
 
 
+def with_duplicates_noted(entries: dict[str, Json]) -> dict[str, Json]:
+    """Add a finding to each host that reaches the same cluster as an earlier one."""
+    first: dict[str, str] = {}
+    for host, entry in entries.items():
+        cluster_id = entry["cluster"].get("id")
+        if cluster_id and first.setdefault(cluster_id, host) != host:
+            message = f"This host reaches the same cluster as {first[cluster_id]} (id {one_line(cluster_id)})."
+            entry["findings"].append(note("duplicate_cluster", Severity.WARNING, message, "Keep one of the two hosts."))
+            entry["status"] = Status.FINDINGS.value if entry["status"] == Status.CLEAN else entry["status"]
+    return entries
+
+
 def has_failed(result: Json) -> bool:
     """Having no findings at all counts too, since `failed_when: false` hides a failure but not its emptiness."""
     return bool(result.get("failed") or result.get("unreachable")) or "findings" not in result

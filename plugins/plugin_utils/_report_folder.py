@@ -12,7 +12,9 @@ from ..module_utils._errors import InputError
 def report_folder(configured: str | None) -> str:
     """Create the configured folder, or else a new one under fleetward-reports/, and return its absolute path."""
     stamp = datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
-    path = os.path.abspath(os.path.expanduser(configured or f"fleetward-reports/{stamp}"))
+    # ansible-runner sends back its data folder, so backups made there survive even a job that is killed.
+    default = os.path.join(os.environ.get("AWX_ISOLATED_DATA_DIR", ""), "fleetward-reports", stamp)
+    path = os.path.abspath(os.path.expanduser(configured or default))
     for number in itertools.count(1):
         folder = path if number == 1 else f"{path}-{number}"
         try:

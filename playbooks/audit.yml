@@ -1,0 +1,21 @@
+---
+- name: Require a cluster
+  ansible.builtin.import_playbook: _require_clusters.yml
+
+- name: Audit the clusters
+  hosts: openshift_clusters
+  gather_facts: false
+  ignore_unreachable: true
+  tasks:
+    - name: Run the checks
+      ansible.builtin.import_tasks: tasks/check.yml
+
+- name: Report
+  hosts: openshift_clusters
+  gather_facts: false
+  tags: always
+  tasks:
+    - name: Write the reports
+      ansible.builtin.import_role:
+        name: fleetward.openshift.fleet_report
+        rolespec_validate: false

@@ -1,0 +1,12 @@
+---
+- name: Check Machine labels
+  tags: machine_labels
+  connection: local
+  module_defaults:
+    group/fleetward.openshift.cluster: "{{ lookup('fleetward.openshift._connection') }}"
+  fleetward.openshift.machine_label_info:
+    overwrite: "{{ machine_labels_overwrite }}"
+    mappings: "{{ machine_labels_mappings }}"
+    select: "{{ machine_labels_select }}"
+    label_selectors: "{{ machine_labels_label_selectors }}"
+  register: machine_labels_result

@@ -1,0 +1,116 @@
+import pytest
+
+from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
+from ansible_collections.fleetward.openshift.plugins.module_utils._findings import Severity
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._entries import entry_of, note
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.confirm import Readings, problems
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.plan import Candidate, plan_fleet
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.settings import Settings
+
+HOSTS = [f"c{number}" for number in range(200)]
+HEALTHY = {"degraded": ["ClusterOperator/dns: Degraded"], "findings": []}
+UNREADABLE = note("forbidden", Severity.UNKNOWN, "Cannot list.", "")
+
+
+def settings(**given):
+    return Settings.of({f"fleetward_{name}": value for name, value in given.items()}, HOSTS)
+
+
+def result(cluster_id="x", count=1, verb="delete", outcome="planned", **more):
+    resources = [
+        {"kind": "Pod", "namespace": "n", "name": f"p{number}", "uid": f"u{number}"} for number in range(count)
+    ]
+    actions = [{"verb": verb, "resource": resource, "outcome": outcome} for resource in resources]
+    return {"cluster": {"id": cluster_id}, "findings": [], "actions": actions, **more}
+
+
+def candidate(cluster_id, pods=1, machines=0, health=HEALTHY, **more):
+    results = {"machine_labels": result(cluster_id, machines, "label"), "installer_pods": result(cluster_id, pods)}
+    return Candidate(results, health, **more)
+
+
+@pytest.mark.parametrize(
+    ("given", "sizes"),
+    [
+        ({}, [1, 20, 50, 50, 50, 29]),
+        ({"canary": 0, "waves": "100%"}, [200]),
+        ({"canary": "3", "waves": "7,150"}, [3, 7, 150, 40]),
+        ({"canary": ["c5", "c9"], "waves": [500]}, [2, 198]),
+    ],
+)
+def test_waves(given, sizes):
+    waves = settings(**given).cut(HOSTS)
+    assert [len(wave) for wave in waves] == sizes
+    assert sorted(host for wave in waves for host in wave) == sorted(HOSTS)
+
+
+def test_a_named_canary_with_nothing_to_do_is_replaced():
+    assert settings(canary="c0").cut(["c1", "c2"]) == [["c1"], ["c2"]]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"canary": "nowhere"}, {"canary": -1}, {"waves": []}, {"waves": [0]}, {"max_failures": "x"}, {"settle": "?"}],
+)
+def test_a_wrong_setting_is_named(given):
+    with pytest.raises(InputError, match=f"fleetward_{next(iter(given))} must"):
+        settings(**given)
+
+
+def test_each_guard_holds_back_only_its_own_cluster():
+    candidates = {
+        "clean": candidate("1", pods=0),
+        "too many in all": candidate("2", pods=2, machines=2, limits={"fleetward": 3}),
+        "too many pods": candidate("3", pods=2, machines=1, limits={"machine_labels": 1, "installer_pods": 1}),
+        "no health": candidate("4", health={"degraded": None, "findings": [UNREADABLE]}),
+        "failed": candidate("5", failed=True),
+        "frozen through its twin": candidate("6"),
+        "twin": candidate("6", frozen=True),
+        "at its limits": candidate("7", pods=2, machines=1, limits={"fleetward": 3, "machine_labels": 1}),
+    }
+    turns, waves = plan_fleet(candidates, settings(fleet_max_changes=3))
+    assert waves == [["at its limits"]]
+    assert "2 changes exceed installer_pods_max_changes" in turns["too many pods"].notes[0]["message"]
+    assert {host: [item["code"] for item in turn.notes] for host, turn in turns.items() if turn.notes} == {
+        "too many in all": ["too_many_changes"],
+        "too many pods": ["too_many_changes"],
+        "no health": ["health_unknown", "forbidden"],
+        "frozen through its twin": ["frozen"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("written", "reread", "health", "codes"),
+    [
+        (result(outcome="applied"), result(count=0), HEALTHY, []),
+        (result(outcome="conflict"), result(), HEALTHY, []),
+        (result(outcome="applied"), result(), HEALTHY, ["change_reverted"]),
+        (result(outcome="applied"), result(count=0, findings=[UNREADABLE]), HEALTHY, ["unconfirmed"]),
+        (result(outcome="applied"), {"failed": True, "msg": "Down."}, HEALTHY, ["unconfirmed"]),
+        (result(outcome="applied"), result(count=0), {"degraded": None}, ["unconfirmed"]),
+        (result(outcome="applied"), result(count=0), {"degraded": ["Etcd/cluster: XDegraded"]}, ["became_degraded"]),
+        (result(outcome="failed", failed=True, msg="No."), result(), HEALTHY, ["task_failed"]),
+        (result(outcome="skipped", findings=[UNREADABLE]), result(), HEALTHY, ["forbidden"]),
+        (result("other", outcome="skipped"), result(), HEALTHY, ["cluster_changed"]),
+    ],
+)
+def test_what_fails_a_cluster(written, reread, health, codes):
+    found = problems(
+        {"cluster_id": "x"}, {"installer_pods": written}, HEALTHY, Readings({"installer_pods": reread}, health)
+    )
+    assert [finding["code"] for finding in found] == codes
+
+
+@pytest.mark.parametrize(
+    ("results", "error", "status"),
+    [
+        ({}, None, "not_run"),
+        ({}, "It broke.", "incomplete"),
+        ({"installer_pods": result()}, None, "clean"),
+        ({"installer_pods": result()}, "Another task broke.", "incomplete"),
+        ({"installer_pods": {"unreachable": True, "msg": "No route."}}, None, "incomplete"),
+        ({"installer_pods": {"failed": False, "msg": "Hidden by failed_when."}}, None, "incomplete"),
+    ],
+)
+def test_a_failure_is_never_clean(results, error, status):
+    assert entry_of(results, error)["status"] == status
