@@ -16,10 +16,13 @@ tags:
 repository: https://example.com/fleetward/openshift
 build_ignore:
   - .*
+  - "*.kubeconfig"
+  - "*.tar.gz"
   - Makefile
   - ansible.cfg
   - dist
   - fleetward-reports
+  - importer_result.json
   - molecule
   - pyproject.toml
   - tests

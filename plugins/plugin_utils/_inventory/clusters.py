@@ -30,6 +30,8 @@ class Cluster:
     """Every context that reaches this server."""
     entry: str = ""
     """The name of the context's entry in `clusters`."""
+    alone: bool = True
+    """Whether its file names no other server."""
     route: tuple[str, ...] = field(default=(), repr=False)
     authority: str = field(default="", repr=False)
     rank: tuple[bool, ...] = ()
@@ -70,7 +72,9 @@ def _ways(source: Source) -> Iterator[Cluster]:
     if config is None:
         yield Cluster(source.path, source.path, error=source.error)
     elif config.contexts:
-        yield from (_way(source, config, name) for name in config.contexts)
+        ways = [_way(source, config, name) for name in config.contexts]
+        alone = len({way.server for way in ways}) == 1
+        yield from (replace(way, alone=alone) for way in ways)
     elif not ((config.clusters or config.users) and any(other.contexts for other in source.companions)):
         yield Cluster(source.path, source.path, error=_error(config, None))
 

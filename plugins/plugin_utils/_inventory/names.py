@@ -24,8 +24,7 @@ def names(
     taken: Callable[[str, Cluster], bool] = lambda name, cluster: False,
 ) -> dict[str, Cluster]:
     """Clusters that would share a name all move on to a longer one, so that a name never passes to another cluster."""
-    per_file = Counter(cluster.path for cluster in clusters)
-    bases = [_slug(chosen(cluster) or "") or _base(cluster, per_file[cluster.path] == 1) for cluster in clusters]
+    bases = [_slug(chosen(cluster) or "") or _base(cluster) for cluster in clusters]
     waiting = [(cluster, _candidates(cluster, base)) for cluster, base in zip(clusters, bases, strict=True)]
     named: dict[str, Cluster] = {}
     for level in range(3):
@@ -42,14 +41,14 @@ def names(
     return dict(sorted(named.items()))
 
 
-def _base(cluster: Cluster, alone_in_file: bool) -> str:
+def _base(cluster: Cluster) -> str:
     host = urlsplit(cluster.server or "").hostname or ""
     if host.startswith("api.") and host.count(".") > 1:
         return _slug(host.removeprefix("api."))
     stem = _DECORATION.sub("", os.path.basename(cluster.path))
     # The contexts that `oc login` makes hold a project and a user, and both change.
     contexts = [name for name in cluster.contexts if "/" not in name and "@" not in name]
-    options = [stem, _folder(cluster)] if alone_in_file else []
+    options = [stem, _folder(cluster)] if cluster.alone else []
     options += [*contexts[:1], cluster.entry, _address(cluster)]
     return next((name for option in options if (name := _slug(option)).lower() not in _GENERIC), "kubeconfig")
 

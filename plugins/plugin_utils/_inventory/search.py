@@ -38,7 +38,7 @@ class Source:
 
 
 def find(pattern: str, folder: str) -> list[Source]:
-    """The kubeconfigs in a file, a folder, a glob, or several of these joined by ':'. `folder` anchors relative ones."""
+    """The kubeconfigs in a file, a folder, a glob, or several joined by ':'. Relative paths start at `folder`."""
     whole = os.path.join(folder, os.path.expanduser(pattern))
     if os.pathsep not in pattern or os.path.lexists(whole):
         return _expand(os.path.abspath(whole))

@@ -11,6 +11,8 @@ from .._entries import Status
 from . import words
 from .matrix import answers
 
+DUPLICATE = "duplicate_cluster"
+
 _MARKS = ("resolved", "unchecked")
 
 
@@ -82,7 +84,9 @@ def _scope(now: Json, before: Json) -> Callable[[Json], bool]:
     """Whether this run would have made a finding again, had its cause remained."""
     ids = {entry["cluster"].get("id") for entry in (now, before)} - {None}
     blind = {finding["check"] for finding in now["findings"] if finding["severity"] == Severity.UNKNOWN}
-    if now["status"] == Status.NOT_RUN or len(ids) > 1 or "cluster" in blind:
+    # A remediation leaves a duplicate host's findings to the host that it remediated.
+    duplicate = any(finding["code"] == DUPLICATE for finding in now["findings"])
+    if now["status"] == Status.NOT_RUN or len(ids) > 1 or "cluster" in blind or duplicate:
         return lambda finding: False
     if not answers(before).keys() <= answers(now).keys():
         blind.add("crd_fields")

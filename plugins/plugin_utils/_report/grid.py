@@ -64,7 +64,7 @@ def _row(name: str, entry: Json, checks: list[str]) -> Row:
 def _cell(entry: Json, check: str) -> Cell:
     counts = Counter(finding["severity"] for finding in entry["findings"] if finding["check"] == check)
     parts = [counted(counts[kind], kind) for kind in (Severity.ERROR, Severity.WARNING) if counts[kind]]
-    if check == "bootstrap_journal" and "bootstrap" in entry:
+    if check == "bootstrap_journal" and entry.get("bootstrap"):
         parts = [words.spaced(entry["bootstrap"]["status"]), *parts]
     if counts[Severity.UNKNOWN]:
         return Cell("unknown", ", ".join(["unknown", *parts]), 3_000_000)

@@ -86,10 +86,7 @@ def _misfit(value: Any, shape: Any) -> str | None:
         return next((f"[{index}]{path}" for index, path in paths if path is not None), None)
     for rule, inner in shape.items():
         key = rule.rstrip("?")
-        if value.get(key) is None:
-            path = "" if key == rule else None
-        else:
-            path = _misfit(value[key], inner)
-        if path is not None:
+        left_out = key != rule and value.get(key) is None
+        if not left_out and (path := _misfit(value[key], inner) if key in value else "") is not None:
             return f".{key}{path}"
     return None

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 
 from ...module_utils._errors import InputError
 from ...module_utils._findings import Json
-from .._entries import Status, not_run
+from .._entries import Status, not_run, status_of, with_duplicates_noted
 from . import document, reader, words
-from .compare import uncompared
+from .compare import DUPLICATE, uncompared
 from .files import REPORT
 from .verdict import listing
 
@@ -58,7 +58,7 @@ def merge(slices: Iterable[Slice], groups: Mapping[str, Sequence[str]], now: dat
     everything = list(slices)
     warnings = list(dict.fromkeys(str(item) for item in everything if isinstance(item, InputError)))
     reports = sorted((item for item in everything if isinstance(item, dict)), key=_time)
-    newest = reports[-1] if reports else {"run": "audit", "check_mode": False}
+    newest: Json = reports[-1] if reports else {"run": "audit", "check_mode": False}
     expected = groups.get("openshift_bootstrap" if newest["run"] in _BOOTSTRAP_RUNS else "openshift_clusters", ())
     alike = [report for report in reports if words.title(report) == words.title(newest)]
     if others := sorted({words.title(report) for report in reports} - {words.title(newest)}):
@@ -71,7 +71,7 @@ def merge(slices: Iterable[Slice], groups: Mapping[str, Sequence[str]], now: dat
     if repeated:
         warnings.append(f"More than one slice has {listing(repeated)}; the newest is used.")
     lost = not_run("No slice reported on this cluster.", "Run its slice again, and merge again.")
-    clusters = {name: entries.get(name, lost) for name in (*expected, *sorted(entries))}
+    clusters = with_duplicates_noted({name: entries.get(name, lost) for name in (*expected, *sorted(entries))})
     # The age of an approved plan is judged by this time, so it is that of the oldest part.
     oldest = _time(alike[0]) if alike else now
     return Merged(document.build(clusters, newest["run"], newest["check_mode"], oldest), warnings)
@@ -90,5 +90,13 @@ def _entries(oldest_first: list[Json]) -> tuple[dict[str, Json], list[str]]:
                 repeated[name] = True
                 if entry["status"] == Status.NOT_RUN:
                     continue
-            entries[name] = uncompared(entry)
+            entries[name] = _on_its_own(entry)
     return entries, list(repeated)
+
+
+def _on_its_own(entry: Json) -> Json:
+    """Without what depends on the other clusters of its slice, or on the report that the slice was compared with."""
+    entry = uncompared(entry)
+    findings = [finding for finding in entry["findings"] if finding["code"] != DUPLICATE]
+    status = status_of(findings).value if entry["status"] == Status.FINDINGS else entry["status"]
+    return {**entry, "status": status, "findings": findings}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from ...module_utils._findings import Json
 from . import words
@@ -32,7 +33,8 @@ def steps(bootstrap: Json) -> list[Step]:
     span = (max(known) - min(known)).total_seconds() or 1 if known else 1
     origin = min(known, default=None)
     folded = max(len(items) - _FIRST - _LAST, 0)
-    found, following = [], None
+    found = []
+    following: datetime | None = None
     for index in reversed(range(len(items))):
         item, time = items[index], times[index]
         seconds = (following - time).total_seconds() if time and following and following >= time else None

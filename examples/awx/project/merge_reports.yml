@@ -1,0 +1,3 @@
+---
+- name: Merge the reports of the slices
+  ansible.builtin.import_playbook: fleetward.openshift.merge_reports

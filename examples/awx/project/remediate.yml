@@ -1,0 +1,3 @@
+---
+- name: Remediate the fleet
+  ansible.builtin.import_playbook: fleetward.openshift.remediate

@@ -1,0 +1,109 @@
+"""The collection as users get it: built, imported by Galaxy's checker, and installed away from the checkout."""
+
+import json
+import shutil
+import sys
+import tarfile
+
+import pytest
+import yaml
+from ansible.release import __version__ as ansible_version
+
+from lab import openshift
+from support.ansible import ROOT
+from support.runner import run
+
+# The other sanity tests download a bootstrap script for their own requirements.
+OFFLINE_SANITY = """
+    action-plugin-docs compile empty-init ignores line-endings no-assert no-get-exception no-illegal-filenames
+    no-smart-quotes replace-urlopen shebang symlinks use-argspec-type-path use-compat-six
+""".split()  # noqa: SIM905
+NEEDED = {"MANIFEST.json", "FILES.json", "README.md", "requirements.txt", "meta", "playbooks", "plugins", "roles"}
+ALLOWED = NEEDED | {"CHANGELOG.md", "COPYING", "LICENSE", "docs", "examples"}
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a git repository of its own, so that uncommitted work is tested too."""
+    folder = tmp_path_factory.mktemp("source") / "openshift"
+    leftovers = shutil.ignore_patterns(".git", ".venv*", ".lab", ".ansible", ".*_cache", "__pycache__")
+    shutil.copytree(ROOT, folder, symlinks=True, ignore=leftovers)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Snapshot"]):
+        run(*git, *arguments, cwd=folder, check=True, GIT_CONFIG_GLOBAL="/dev/null")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def package(repository):
+    run("ansible-galaxy", "collection", "build", "--output-path", "dist", cwd=repository, check=True)
+    (path,) = (repository / "dist").glob("*.tar.gz")
+    return path
+
+
+def away_from_the_checkout(home):
+    """A user who has no Ansible settings at all."""
+    (home / "ansible.cfg").touch()
+    return {"cwd": home, "HOME": home, "ANSIBLE_CONFIG": home / "ansible.cfg", "PYTHONPATH": ""}
+
+
+def test_the_package_holds_only_what_users_need(package):
+    with tarfile.open(package) as archive:
+        names = archive.getnames()
+        metadata = yaml.safe_load(archive.extractfile("meta/execution-environment.yml"))
+        requirements = archive.extractfile(metadata["dependencies"]["python"]).read().decode()
+    assert NEEDED <= {name.split("/")[0] for name in names} <= ALLOWED
+    assert [name for name in names if "__pycache__" in name or "/." in name] == []
+    assert [line.split(">")[0] for line in requirements.split()] == ["kubernetes", "jmespath"]
+    assert package.stat().st_size < 1_000_000
+
+
+def test_galaxy_imports_it_with_the_documentation_of_every_plugin_and_role(package, tmp_path):
+    user = away_from_the_checkout(tmp_path)
+    # `make lint` runs ansible-lint, whose findings the importer only passes on as warnings.
+    done = run(sys.executable, "-m", "galaxy_importer.main", package, **user, GALAXY_IMPORTER_RUN_ANSIBLE_LINT="false")
+    assert done.returncode == 0, done.stdout
+    assert [line for line in done.stdout.splitlines() if line.startswith(("ERROR", "WARNING"))] == []
+    contents = json.loads((tmp_path / "importer_result.json").read_text())["docs_blob"]["contents"]
+    documented = {item["content_name"] for item in contents if item["doc_strings"] or item["readme_html"]}
+    public = [*ROOT.glob("plugins/modules/*.py"), *ROOT.glob("plugins/inventory/*.py"), *ROOT.glob("roles/*")]
+    assert {path.stem for path in public} <= documented
+
+
+@pytest.mark.parametrize("source", ["package", "git"])
+def test_once_installed_one_command_audits_a_folder_of_kubeconfigs(source, package, repository, cluster, tmp_path):
+    openshift.add_unlabelled_gcp_machines(cluster)
+    (tmp_path / "clusters").mkdir()
+    shutil.copy(cluster.kubeconfig("auditor"), tmp_path / "clusters/prod.yaml")
+    (tmp_path / "clusters/broken.yaml").write_text("clusters: [")
+    user = away_from_the_checkout(tmp_path)
+    origin = package if source == "package" else f"git+file://{repository}"
+    run("ansible-galaxy", "collection", "install", "--offline", origin, **user, check=True)
+    assert not (tmp_path / ".ansible/collections/ansible_collections/fleetward/openshift/tests").exists()
+
+    done = run("ansible-playbook", "fleetward.openshift.audit", "-e", "fleetward_kubeconfigs=~/clusters", "-vv", **user)
+
+    assert done.returncode == 2, done.stdout
+    assert f"{tmp_path}/.ansible/collections/" in done.stdout
+    (folder,) = (tmp_path / "fleetward-reports").iterdir()
+    clusters = json.loads((folder / "fleet.json").read_text())["clusters"]
+    assert {name: entry["status"] for name, entry in clusters.items()} == {"broken": "incomplete", "prod": "findings"}
+    assert len(clusters["prod"]["actions"]) == 6
+    assert f"{tmp_path}/clusters/broken.yaml is not valid YAML" in (folder / "fleet.html").read_text()
+
+
+def test_the_sanity_checks_that_run_offline(package, tmp_path):
+    tree = tmp_path / "ansible_collections/fleetward/openshift"
+    (tree / "tests/sanity").mkdir(parents=True)
+    run("tar", "xzf", package, cwd=tree, check=True)
+    shutil.copy(ROOT / "tests/config.yml", tree / "tests")
+    # ansible-test wants a list for each release, and ours is the same for all.
+    release = ".".join(ansible_version.split(".")[:2])
+    shutil.copy(ROOT / "tests/sanity/ignore.txt", tree / f"tests/sanity/ignore-{release}.txt")
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    tests = [f"--test={name}" for name in OFFLINE_SANITY]
+
+    done = run("ansible-test", "sanity", "--python", python, *tests, cwd=tree, HOME=tmp_path, PYTHONPATH="")
+
+    assert done.returncode == 0, done.stdout
+    assert done.stdout.count("Running sanity test") == len(OFFLINE_SANITY)

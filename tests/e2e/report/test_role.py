@@ -1,0 +1,83 @@
+"""The role at the end of a user's own play. No cluster is needed: the hosts bring their results as variables."""
+
+import json
+import os
+
+import pytest
+
+from support.report import finding, validate
+
+ROLE = {"ansible.builtin.import_role": {"name": "fleetward.openshift.fleet_report"}}
+FILES = ["fleet.html", "fleet.json", "fleet.md", "junit.xml"]
+
+
+def host(*findings):
+    # Nothing listens on port 1, so the role would fail if it used the host's connection.
+    address = {"ansible_host": "127.0.0.1", "ansible_port": 1}
+    return {**address, "machine_labels_result": {"cluster": {}, "findings": list(findings), "actions": []}}
+
+
+def play(*tasks, **keywords):
+    return {"hosts": "all", "gather_facts": False, "tasks": [*tasks, ROLE], **keywords}
+
+
+def test_in_check_mode_it_writes_prints_and_changes_nothing(playbooks):
+    hosts = {"a": host(), "b": host(finding(message="It says {{ 6 * 7 }}."))}
+    run = playbooks.run([play(become=True)], hosts, "--check")
+    assert run.status == 0, run.output
+    assert sorted(os.listdir(run.report_dir)) == FILES
+    validate(run.report)
+    assert (run.statuses, run.report["run"], run.report["check_mode"]) == (
+        {"a": "clean", "b": "findings"},
+        "audit",
+        True,
+    )
+    assert "It says {{ 6 * 7 }}." in run.output
+    assert f"Report: {run.report_dir}/fleet.html" in run.output
+    assert "changed=1" not in run.output
+
+
+def test_a_host_that_failed_stays_in_the_report_which_is_written_before_the_run_fails(playbooks):
+    stop = {"ansible.builtin.fail": None, "when": "inventory_hostname == 'first'"}
+    run = playbooks.run([play(stop)], {"first": {}, "b": host()})
+    assert (run.status, run.statuses) == (2, {"first": "not_run", "b": "clean"})
+    assert run.output.index("2 clusters: 1 clean, 1 not run.") < run.output.index("fleetward_fail_on=error")
+
+
+@pytest.mark.parametrize(
+    ("level", "sentence"),
+    [
+        ("warning", "does not pass fleetward_fail_on=warning (warnings: a)"),
+        (False, "must be warning, error, incomplete"),
+    ],
+)
+def test_fail_on(playbooks, level, sentence):
+    run = playbooks.run([play()], {"a": host(finding())}, fleetward_fail_on=level)
+    assert (run.status, run.statuses) == (2, {"a": "findings"})
+    assert sentence in " ".join(run.output.split())
+    assert "Traceback" not in run.output
+
+
+def test_with_serial_only_the_last_batch_reports(playbooks):
+    check = {"ansible.builtin.set_fact": {"machine_labels_result": {"findings": []}}}
+    plays = [play(check, serial=2, order="reverse_sorted")]
+    run = playbooks.run(plays, {name: {} for name in "abcde"}, fleetward_report_dir=None)
+    assert run.status == 0, run.output
+    (folder,) = (playbooks.folder / "fleetward-reports").iterdir()
+    assert json.loads((folder / "fleet.json").read_text())["totals"]["clean"] == 5
+
+
+def test_one_folder_can_be_the_previous_report_the_approved_plan_and_the_output(playbooks):
+    fix = {"ansible.builtin.set_fact": {"machine_labels_result": {"findings": []}}}
+    again = {**ROLE, "vars": {"fleetward_previous_report": "same"}}
+    approved = {**ROLE, "vars": {"fleetward_approved": "same/fleet.json", "fleet_report_run": "last"}}
+    plays = [{**play(), "tasks": [ROLE, fix, again, approved]}]
+    run = playbooks.run(plays, {"a": host(finding())}, fleetward_report_dir="same")
+    assert run.status == 0, run.output
+    assert "0 new, 1 resolved." in run.output
+    reports = [json.loads(path.read_text()) for path in (playbooks.folder / "same").glob("fleet*.json")]
+    assert sorted((report["run"], report["totals"]["clean"]) for report in reports) == [
+        ("audit", 0),
+        ("audit", 1),
+        ("last", 1),
+    ]
