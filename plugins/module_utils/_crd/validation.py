@@ -13,6 +13,7 @@ from typing import Any
 
 from .._findings import Json
 from .._text import one_line
+from .name_rules import LABEL, NAMESPACE, SUBDOMAIN
 from .paths import Path
 from .problems import Code, Problem
 from .schema import Schema
@@ -37,10 +38,6 @@ _LIMITS: dict[str, tuple[tuple[str, ...], Callable[[Any, Any], bool], str]] = {
     "minItems": (("array",), operator.ge, "must have a length of at least {}"),
     "maxItems": (("array",), operator.le, "must have a length of at most {}"),
 }
-_DNS_LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
-_SUBDOMAIN = re.compile(rf"(?=.{{1,253}}\Z){_DNS_LABEL}(?:\.{_DNS_LABEL})*")
-NAMESPACE = re.compile(rf"(?=.{{1,63}}\Z){_DNS_LABEL}")
-_LABEL = re.compile(r"[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
 
 
 def violations(value: Any, schema: Schema | None, dropped: set[Path], path: Path = ()) -> Iterator[Problem]:
@@ -110,16 +107,16 @@ def metadata_violations(obj: Json, namespaced: bool) -> Iterator[Problem]:
         return
     if metadata.get("name") in (None, "") and not metadata.get("generateName"):
         yield Problem(Code.REQUIRED, ("metadata", "name"), "is required, but has no value")
-    if _breaks(_SUBDOMAIN, metadata.get("name")):
+    if _breaks(SUBDOMAIN, metadata.get("name")):
         yield Problem(Code.INVALID, ("metadata", "name"), "must be at most 253 of a-z, 0-9, and inner '-' and '.'")
     if namespaced and _breaks(NAMESPACE, metadata.get("namespace")):
         yield Problem(Code.INVALID, ("metadata", "namespace"), "must be at most 63 of a-z, 0-9 and inner '-'")
     labels = metadata.get("labels")
     for key, value in labels.items() if isinstance(labels, dict) else ():
         prefix, slash, name = key.rpartition("/")
-        if not _LABEL.fullmatch(name) or (slash and not _SUBDOMAIN.fullmatch(prefix)):
+        if not LABEL.fullmatch(name) or (slash and not SUBDOMAIN.fullmatch(prefix)):
             yield Problem(Code.INVALID, ("metadata", "labels", key), "is not a valid label key")
-        elif _breaks(_LABEL, value):
+        elif _breaks(LABEL, value):
             rule = "must be at most 63 letters, digits, and inner '-', '_' and '.'"
             yield Problem(Code.INVALID, ("metadata", "labels", key), rule)
 

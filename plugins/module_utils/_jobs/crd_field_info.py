@@ -1,38 +1,39 @@
-"""crd_field_info: whether a cluster, or a set of CRD files, takes the fields and manifests that a user needs."""
+"""crd_field_info: whether a cluster, or a set of CRD files, takes the fields and manifests that a user needs.
+
+Each host's worker imports this anew, so the code for files and dry runs is imported only by the tasks that use it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .._cluster.crd_dry_runs import verify_manifests
 from .._cluster.crds import find_crds
 from .._cluster.errors import NoAnswer
 from .._cluster.identity import Identity
 from .._cluster.session import connect
 from .._crd.fields import FieldResult, judge_field
 from .._crd.lookup import Lookup, Wanted
+from .._crd.name_rules import NAMESPACE
 from .._crd.problems import CHECK
 from .._crd.queries import Query, parse_query
 from .._crd.releases import Release, parse_release
-from .._crd.validation import NAMESPACE
 from .._errors import InputError
 from .._findings import Finding, Json, Resource
 from .._job import Job, Task
-from .._manifests.checks import judge_manifest, kinds_in, read_manifests
-from .._manifests.crd_files import CrdFiles
-from .._manifests.results import ManifestResult
-from .._manifests.sources import find_sources
 from .._text import one_line
+
+if TYPE_CHECKING:
+    from .._manifests.results import ManifestResult
 
 
 def _run(task: Task) -> Json:
     params = task.params
     _check_options(params)
     queries = [parse_query(field) for field in params["fields"] or ()]
-    manifests = read_manifests(find_sources(params["manifests"], "manifests"))
-    wanted = {query.wanted for query in queries} | kinds_in(manifests)
+    manifests = _read_manifests(params["manifests"])
+    wanted = {query.wanted for query in queries} | {manifest.wanted for manifest in manifests if manifest.wanted}
     check = _check_files if _is_offline(params) else _check_cluster
     return check(task, queries, manifests, wanted)
 
@@ -52,6 +53,25 @@ def _check_options(params: Mapping[str, Any]) -> None:
         raise InputError(f"namespace must be the name of a namespace, not '{one_line(params['namespace'])}'.")
 
 
+def _read_manifests(given: object) -> list[ManifestResult]:
+    if given in (None, []):
+        return []
+    from .._manifests.checks import read_manifests
+    from .._manifests.sources import find_sources
+
+    return read_manifests(find_sources(given, "manifests"))
+
+
+def _judge_manifests(
+    manifests: list[ManifestResult], lookups: Mapping[Wanted, Lookup], release: Release | None
+) -> list[ManifestResult]:
+    if not manifests:
+        return []
+    from .._manifests.checks import judge_manifest
+
+    return [judge_manifest(manifest, lookups, release) for manifest in manifests]
+
+
 def _check_cluster(task: Task, queries: list[Query], manifests: list[ManifestResult], wanted: set[Wanted]) -> Json:
     with connect(task) as session:
         lookups = find_crds(session.client, wanted)
@@ -59,8 +79,10 @@ def _check_cluster(task: Task, queries: list[Query], manifests: list[ManifestRes
         if release is None:
             lookups = dict.fromkeys(lookups, Lookup(problem=_no_version(session.identity)))
         fields = [judge_field(query, lookups[query.wanted], release) for query in queries]
-        manifests = [judge_manifest(manifest, lookups, release) for manifest in manifests]
+        manifests = _judge_manifests(manifests, lookups, release)
         if task.params["verify"]:
+            from .._cluster.crd_dry_runs import verify_manifests
+
             manifests = verify_manifests(session.client, manifests, lookups, release, task.params["namespace"])
         return session.result(_findings((), fields, manifests), **_items(fields, manifests))
 
@@ -72,12 +94,15 @@ def _no_version(identity: Identity) -> Finding:
 
 
 def _check_files(task: Task, queries: list[Query], manifests: list[ManifestResult], wanted: set[Wanted]) -> Json:
+    from .._manifests.crd_files import CrdFiles
+    from .._manifests.sources import find_sources
+
     version = task.params["kubernetes_version"]
     release = None if version is None else _given_release(version)
     files = CrdFiles(find_sources(task.params["crd_files"], "crd_files"))
     lookups = files.find(wanted)
     fields = [judge_field(query, lookups[query.wanted], release) for query in queries]
-    manifests = [judge_manifest(manifest, lookups, release) for manifest in manifests]
+    manifests = _judge_manifests(manifests, lookups, release)
     return {
         "cluster": {**Identity("", kubernetes_version=version).to_dict(), "server": None},
         "findings": [finding.to_dict() for finding in _findings(files.problems, fields, manifests)],

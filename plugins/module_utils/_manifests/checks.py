@@ -35,15 +35,9 @@ def read_manifests(sources: Iterable[Source]) -> list[ManifestResult]:
     return results
 
 
-def kinds_in(manifests: Iterable[ManifestResult]) -> set[Wanted]:
-    """The kinds that need looking up."""
-    kinds = {_kind(manifest.document) for manifest in manifests if manifest.document}
-    return {kind for kind in kinds if not kind.is_kubernetes}
-
-
 def definition_of(document: Document, lookups: Mapping[Wanted, Lookup]) -> Definition | None:
     """Unlike a field, a manifest must spell its kind exactly."""
-    return next((crd for crd in lookups[_kind(document)].definitions if crd.names.kind == document.kind), None)
+    return next((crd for crd in lookups[document.wanted].definitions if crd.names.kind == document.kind), None)
 
 
 def judge_manifest(
@@ -52,7 +46,7 @@ def judge_manifest(
     document = manifest.document
     if document is None:
         return manifest
-    kind = _kind(document)
+    kind = document.wanted
     if kind.is_kubernetes or lookups[kind].built_in:
         message = f"{manifest.name} was not checked, because it is not a custom resource."
         remedy = "Check it with oc apply --dry-run=server."
@@ -75,10 +69,6 @@ def judge_manifest(
     problems.sort(key=lambda problem: document.line(problem.path) or 0)
     caveat = webhook_caveat(document.data, crd, version)
     return replace(manifest, crd=crd.names.crd, problems=tuple(problems), caveat=caveat)
-
-
-def _kind(document: Document) -> Wanted:
-    return Wanted(document.kind, document.group)
 
 
 def _blame_template(document: Document, problem: Problem) -> Problem:

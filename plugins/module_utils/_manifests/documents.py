@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from .._crd.lookup import Wanted
 from .._crd.paths import Path
 from .._errors import InputError
 from .._findings import Json
@@ -37,8 +38,8 @@ class Document:
         return str(self.data["kind"])
 
     @property
-    def group(self) -> str:
-        return str(self.data["apiVersion"]).rpartition("/")[0]
+    def wanted(self) -> Wanted:
+        return Wanted(self.kind, str(self.data["apiVersion"]).rpartition("/")[0])
 
     @property
     def version(self) -> str:

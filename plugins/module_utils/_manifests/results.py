@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .._crd.lookup import Wanted
 from .._crd.paths import show
 from .._crd.problems import CHECK, Problem
 from .._findings import Finding, Json, Resource, Severity
@@ -24,6 +25,11 @@ class ManifestResult:
     caveat: str = ""
     verified: bool = False
     disagreements: tuple[str, ...] = ()
+
+    @property
+    def wanted(self) -> Wanted | None:
+        """The kind whose CRD must be looked up, if any."""
+        return self.document.wanted if self.document and not self.document.wanted.is_kubernetes else None
 
     @property
     def name(self) -> str:

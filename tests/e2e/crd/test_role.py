@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 
 from lab import crds
@@ -10,6 +11,7 @@ from support.crd_shapes import legacy_machine_config, machine_config
 SECRET = "$6$s3cr3t-hash"
 
 
+@pytest.mark.compat
 def test_in_process_module_and_offline_hosts_in_one_play(playbooks, cluster):
     broken = machine_config("99-broken", passwordHash=SECRET)
     broken["spec"].update({"fips": SECRET, "{{ 6 * 7 }}": SECRET})
@@ -57,3 +59,17 @@ def test_in_process_module_and_offline_hosts_in_one_play(playbooks, cluster):
     assert results["in-process"]["manifests"][0]["problems"][1]["path"] == 'spec."{{ ..."'
     assert results["old-files"]["fields"][0]["verdict"] == "client_rejected"
     assert results["old-files"]["cluster"]["kubernetes_version"] == "1.14"
+
+
+def test_audit_reports_a_manifest_from_a_relative_folder(playbooks, cluster):
+    (playbooks.folder / "manifests").mkdir()
+    playbooks.write("manifests/ssh.yaml", {**machine_config(passwordHash=SECRET), "spce": {}})
+    hosts = {"prod": {"fleetward_kubeconfig": cluster.kubeconfig("auditor")}}
+
+    run = playbooks.run("audit", hosts, "--tags", "crd_fields", "-e", "crd_fields_manifests=manifests/")
+
+    assert (run.status != 0, run.statuses) == (True, {"prod": "findings"})
+    [finding] = run.report["clusters"]["prod"]["findings"]
+    assert finding["message"].startswith("manifests/ssh.yaml:")
+    assert finding["message"].endswith("did you mean 'spec'?")
+    assert not [file for file in run.report_dir.iterdir() if file.is_file() and SECRET in file.read_text()]
