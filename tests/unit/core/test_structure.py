@@ -39,9 +39,13 @@ def test_one_file_imports_kubernetes_and_one_writes():
     assert [path.name for path in sources if writes_for_real(path)] == ["_executor.py"]
 
 
-def test_every_cluster_module_is_grouped_and_routed():
+def test_every_cluster_module_is_grouped_and_runs_its_own_job():
     runtime = yaml.safe_load((ROOT / "meta/runtime.yml").read_text())
-    assert runtime["action_groups"]["cluster"] == sorted(runtime["plugin_routing"]["action"]) == JOBS
+    assert runtime["action_groups"]["cluster"] == JOBS
+    for name in JOBS:
+        job = import_module(f"{PACKAGE}.module_utils._jobs.{name}").JOB
+        assert import_module(f"{PACKAGE}.action.{name}").ActionModule.job is job
+        assert import_module(f"{PACKAGE}.modules.{name}").JOB is job
 
 
 def documented_options(module):

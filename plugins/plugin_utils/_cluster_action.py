@@ -6,8 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
-from typing import Any
+from typing import Any, ClassVar
 
 from ansible.module_utils.common.parameters import remove_values
 from ansible.module_utils.parsing.convert_bool import boolean
@@ -20,25 +19,22 @@ from ..module_utils._errors import FleetwardError
 from ..module_utils._expressions import HAS_JMESPATH
 from ..module_utils._findings import Json
 from ..module_utils._job import Job, Task
-from ..plugin_utils._options import locate, validate
-from ..plugin_utils._plain import plain
+from ._options import locate, validate
+from ._plain import plain
 
 _CONNECTION_PATHS = ("ca_cert", "client_cert", "client_key")
 
 
-def _job(name: str) -> Job:
-    job: Job = import_module(f"..module_utils._jobs.{name}", __package__).JOB
-    return job
+class ClusterAction(ActionBase):
+    """Each module has a subclass in action/. Ansible imports that once, before it forks its workers."""
 
-
-class ActionModule(ActionBase):
+    job: ClassVar[Job]
     _supports_check_mode = True
     _supports_async = True
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         result: Json = super().run(tmp, task_vars)
-        name = str(self._task.action).rpartition(".")[2]
-        job = _job(name)
+        job, name = self.job, type(self).__module__.rpartition(".")[2]
         try:
             params = self._params(job, name)
         except FleetwardError as error:
