@@ -1,0 +1,47 @@
+---
+# A play that matches no host succeeds, and --limit can leave localhost out, so this one takes any host that is left.
+- name: Require a bootstrap node
+  hosts: all:localhost
+  gather_facts: false
+  tags: always
+  tasks:
+    - name: Fail when no bootstrap node matches # noqa: run-once[task]
+      ansible.builtin.fail:
+        msg: No bootstrap node matches; check the inventory's group openshift_bootstrap and any --limit.
+      when: groups.openshift_bootstrap | default([]) | intersect(ansible_play_hosts_all) | length == 0
+      run_once: true
+
+- name: Watch the bootstrap nodes
+  hosts: openshift_bootstrap
+  gather_facts: false
+  ignore_unreachable: true
+  tasks:
+    - name: Watch, and keep a failed node for the report
+      block:
+        # A watch holds a fork until it ends, which would leave the other nodes unwatched.
+        - name: Start every watch when there are more nodes than forks
+          ansible.builtin.import_role:
+            name: fleetward.openshift.bootstrap_journal
+            tasks_from: start
+            rolespec_validate: false
+          when: ansible_play_hosts_all | length > ansible_forks
+
+        - name: Follow the journals
+          ansible.builtin.import_role:
+            name: fleetward.openshift.bootstrap_journal
+            rolespec_validate: false
+      rescue:
+        - name: Note the failure
+          ansible.builtin.import_tasks: tasks/note_failure.yml
+
+- name: Report
+  hosts: openshift_bootstrap
+  gather_facts: false
+  tags: always
+  tasks:
+    - name: Write the reports
+      ansible.builtin.import_role:
+        name: fleetward.openshift.fleet_report
+        rolespec_validate: false
+      vars:
+        fleet_report_run: watch_bootstrap

@@ -1,0 +1,111 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: journal_watch
+short_description: Follow an OpenShift bootstrap live, with the noise folded away
+version_added: 0.1.0
+description:
+  - Follows the host's journal through Ansible's connection or the journal gateway, and prints what matters as it comes.
+  - Waits for a node that is not up yet, and resumes by cursor after a lost connection or a reboot.
+  - Fails, with the diagnosis, unless bootstrap completes within O(timeout). A node that has vanished is no success.
+  - Returns all that M(fleetward.openshift.journal_info) does but C(files), also when it fails.
+author: The Fleetward maintainers
+extends_documentation_fragment:
+  - fleetward.openshift.journal
+options:
+  units:
+    description: The systemd units to follow, by whole name. An empty list follows the whole journal.
+    type: list
+    elements: str
+    default:
+      - node-image-pull.service
+      - release-image.service
+      - release-image-pivot.service
+      - crio-configure.service
+      - crio.service
+      - kubelet.service
+      - bootkube.service
+  directory:
+    description: Read the journal files in this folder on the host, as C(journalctl -D) does.
+    type: str
+  cursor:
+    description: Start after this entry, such as an earlier watch's RV(cursor), and not at the journal's beginning.
+    type: str
+  timeout:
+    description: How long to watch, as seconds or a duration. Waiting for the node counts.
+    type: raw
+    default: 90m
+  poll_interval:
+    description: The pause between two requests for new entries.
+    type: raw
+    default: 2s
+  status_interval:
+    description: How often to print what is awaited.
+    type: raw
+    default: 1m
+  save_to:
+    description:
+      - Keep every entry of O(units) in this file on the controller, as JSON lines that are neither folded nor redacted.
+      - Only its owner can read it. It is replaced, or added to when O(cursor) is given. Check mode does not write it.
+    type: str
+  gateway:
+    description:
+      - Read from systemd-journal-gatewayd at this host or URL, and do not use Ansible's connection.
+      - The default scheme is C(https), and the default port 19531.
+    type: str
+  client_cert:
+    description: The certificate to show O(gateway), which is C(tls/journal-gatewayd.crt) in the install folder.
+    type: str
+  client_key:
+    description: The file with the key of O(client_cert).
+    type: str
+  server_cert:
+    description: The very certificate that O(gateway) must have. The default is O(client_cert), as both use one pair.
+    type: str
+  background:
+    description:
+      - Start the watch and return at once, holding none of Ansible's forks.
+      - A later task with the same host and the same other options prints the lines and gets the result.
+    type: bool
+    default: false
+seealso:
+  - module: fleetward.openshift.journal_info
+"""
+
+EXAMPLES = r"""
+- name: Follow the bootstrap node over SSH
+  fleetward.openshift.journal_watch:
+    timeout: 45m
+    save_to: "journals/{{ inventory_hostname }}.json"
+
+- name: Follow it through the journal gateway
+  fleetward.openshift.journal_watch:
+    gateway: bootstrap.ocp.example.com
+    client_cert: install/tls/journal-gatewayd.crt
+    client_key: install/tls/journal-gatewayd.key
+"""
+
+RETURN = r"""
+status:
+  description: How bootstrap stood when the watch ended. Only V(complete) lets the task succeed.
+  returned: unless an option is wrong or O(background=true)
+  type: str
+  choices: [complete, failing, in_progress, empty]
+cursor:
+  description: The last entry that was read, from which O(cursor) goes on.
+  returned: with RV(status)
+  type: str
+findings:
+  description: As from M(fleetward.openshift.journal_info), and one that says why a watch failed.
+  returned: unless O(background=true)
+  type: list
+  elements: dict
+actions:
+  description: Always empty.
+  returned: with RV(findings)
+  type: list
+  elements: dict
+"""

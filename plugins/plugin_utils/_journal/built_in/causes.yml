@@ -1,0 +1,387 @@
+---
+# The first rule that matches a line explains it, so a specific reason stands above a general one.
+# A lower rank is nearer the root, and comes first in a diagnosis.
+format_version: 1
+rules:
+  - cause: disk_full
+    rank: 10
+    summary: A file system is full
+    remedy: >-
+      Run df -h on the node. Give it a disk of at least 100 GB, or more memory if the full one is /run or a live
+      ISO's root, and boot it again.
+    match:
+      - 'o space left on device'
+      - 'isk quota exceeded'
+      - 'mvcc: database space exceeded'
+      - 'min-free-space-(?:percent|size) .*would be exceeded'
+    unless: 'inotify|Failed to add .* watch'
+
+  - cause: clock_skew
+    rank: 12
+    summary: A certificate is not valid yet, so a clock is wrong
+    remedy: >-
+      Compare date -u on the nodes, their hypervisors and the machine that ran openshift-install. Set the clocks
+      or give them an NTP server, and boot the nodes again.
+    match:
+      - 'is not yet valid: current time \S+ is before'
+      - 'certificate is not yet valid'
+
+  - cause: certificate_expired
+    rank: 14
+    summary: A registry's certificate has expired
+    remedy: Renew the certificate of the registry or proxy, and check the node's clock.
+    match: 'certificate has expired'
+    also: &pull
+      - 'docker://|[Pp]ull(?:ing)?\b|(?:container|docker) registry|ImagePull|/v2/|eading manifest|initializing source'
+      - 'unable to (?:read|retrieve|load) (?:release )?image|Mirrors also failed|[Ii]mage (?:info|extract)'
+  - cause: certificate_expired
+    summary: A certificate has expired
+    remedy: >-
+      The certificates in Ignition files last 24 hours. Create the files again in a new, empty install folder and
+      boot every node from them. If they are new, check the clocks.
+    match:
+      - 'certificate has expired'
+      - 'Ignition-Config Certificate \S+ expired at'
+      - 'Ignition-Config: \d+ certificates expired'
+      - 'bootstrap client certificate .*is expired'
+
+  - cause: wrong_architecture
+    rank: 16
+    summary: The release and the node have different CPU architectures
+    remedy: Use the installer, release image and boot image of the node's architecture, which uname -m shows.
+    match:
+      - 'xec format error'
+      - 'release image arch \S+ does not match host arch'
+      - 'no image found in (?:manifest list|image index) for architecture'
+  - cause: wrong_architecture
+    summary: The node's CPU lacks instructions that the release needs
+    remedy: Pass the host's CPU model through to the virtual machine, or choose one of x86-64-v2 or later.
+    match: 'CPU does not support x86-64-v\d'
+
+  # The installer's last try at the API after a timeout says little about the wait before it.
+  - cause: dns_lookup
+    rank: 65
+    summary: A DNS lookup fails
+    remedy: >-
+      Look the name up on the machine that logged this, and check /etc/resolv.conf there. The registry, api and
+      api-int must all resolve.
+    match: 'Attempted to gather .*lookup (?P<subject>api[\w.-]+)'
+  # A cloud's new record for api takes some minutes to appear.
+  - cause: dns_lookup
+    rank: 20
+    lasting: 10m
+    match: 'Still waiting for the Kubernetes API: .*lookup (?P<subject>api\.[\w.-]+)'
+  # Bootstrap carries on after this line, so it counts only if bootstrap then gives up.
+  - cause: dns_lookup
+    rank: 20
+    lasting: grace_period
+    until: control_plane_up
+    match: '^Unable to resolve API_INT_URL (?P<subject>\S+)'
+  - cause: dns_lookup
+    rank: 20
+    match:
+      - 'lookup (?P<subject>api(?:-int)?\.[\w.-]+)(?: on \S+)?: '
+      - 'Could not resolve host: (?P<subject>api(?:-int)?\.[\w.-]+)'
+  - cause: dns_lookup
+    rank: 20
+    match:
+      - 'lookup (?P<subject>[\w.-]+)(?: on \S+)?: '
+      - 'Could not resolve host:? (?P<subject>[\w.-]+)'
+      - 'Temporary failure in name resolution'
+    also: *pull
+  # Up to 4.3 the etcd members have records of their own.
+  - cause: dns_lookup
+    rank: 20
+    lasting: 5m
+    match: 'lookup (?P<subject>_?etcd-[\w.-]+)(?: on \S+)?: '
+
+  - cause: untrusted_certificate
+    rank: 22
+    summary: A certificate is not trusted
+    remedy: >-
+      For a mirror or a proxy, put its CA in additionalTrustBundle and give its certificate the right names. For
+      the API, the files come from different installs: create them all again in a new, empty folder.
+    match:
+      - 'signed by unknown authority'
+      - 'x509: certificate relies on legacy Common Name'
+      - 'x509: certificate is not valid for any names'
+      - 'x509: cannot validate certificate for'
+    unless: 'Unable to authenticate the request'
+  - cause: untrusted_certificate
+    match: 'x509: certificate is valid for '
+    also: *pull
+
+  - cause: registry_auth
+    rank: 24
+    summary: The registry refuses the pull secret
+    remedy: >-
+      Try the pull by hand with podman pull --authfile. Put a current pull secret that covers this registry in
+      install-config.yaml, and create the Ignition files again.
+    match:
+      - '[Uu]nauthorized'
+      - 'authentication required'
+      - 'invalid username/password'
+      - 'access to the (?:requested )?resource is (?:denied|not authorized)'
+      - 'unable to retrieve auth token'
+      - 'no basic auth credentials'
+      - '(?:status|code|StatusCode:|registry) 40[13]\b'
+      - ': denied\b'
+    also: *pull
+  - cause: registry_auth
+    summary: The pull secret cannot be read
+    match:
+      - 'illegal base64 data'
+      - 'nmarshal+ing JSON at'
+    also: 'docker://|[Pp]ull|username and password|credentials|auth\.json|\.docker/|registry'
+
+  - cause: image_not_found
+    rank: 26
+    summary: The registry does not have an image
+    remedy: >-
+      Mirror the exact release that this installer names (openshift-install version), and check the repository
+      paths in imageDigestSources. Nightly and CI releases are deleted after some days.
+    match:
+      - 'manifest unknown'
+      - 'Unknown name requested'
+      - 'name unknown'
+      - 'was deleted or has expired'
+  - cause: image_not_found
+    match:
+      - 'repository (?:\S+ )?not found'
+      - '(?:status|code|StatusCode:|registry) 404\b'
+      - 'eading manifest \S+ in \S+ (?:\S+ )?not found'
+      - 'blob unknown'
+    also: *pull
+
+  - cause: registry_unreachable
+    rank: 28
+    summary: The registry cannot be reached
+    remedy: >-
+      Run curl -v https://REGISTRY/v2/ on the node. Check that the registry is up, and the routes, firewalls and
+      proxy settings on the way to it.
+    match:
+      - 'connection (?:refused|reset|timed out)'
+      - 'no route to host'
+      - 'network is unreachable'
+      - 'i/o timeout'
+      - 'TLS handshake timeout'
+      - 'Client\.Timeout'
+      - 'context deadline exceeded'
+      - 'proxyconnect'
+      - 'Proxy Authentication Required'
+      - 'server gave HTTP response to HTTPS client'
+      - '/v2/\\*"?: (?:Forbidden|EOF|Service Unavailable|Bad Gateway)'
+      - '(?:status|code|registry):? 50[0234]\b'
+      - 'toomanyrequests'
+    also: *pull
+    unless: ':6443|:2379|pull-secret'
+
+  - cause: ignition_version
+    rank: 30
+    summary: A MachineConfig uses an Ignition version that this release cannot parse
+    remedy: >-
+      Set spec.config.ignition.version in your MachineConfigs, or the version in their Butane files, to one that
+      this release supports, and create the Ignition files again.
+    match:
+      - 'unsupported config version'
+      - 'parsing Ignition config (?:spec v\S+ )?failed.*(?:unknown|invalid|unsupported) (?:config )?version'
+      - 'unknown version\. Supported spec versions'
+      - 'invalid config version'
+
+  - cause: conflicting_manifests
+    rank: 32
+    summary: Two manifests define one object differently
+    remedy: Remove or correct one of the two files that the evidence names, and create the Ignition files again.
+    match: 'are not consistent'
+    also: '[Mm]anifest'
+
+  - cause: invalid_manifest
+    rank: 34
+    summary: A manifest is invalid
+    remedy: Correct the file in the install folder's manifests/ or openshift/, and create the Ignition files again.
+    until: bootstrap_finished
+    match:
+      - '^(?:Failed to create )?"(?P<subject>[^"]+)".* is invalid\b'
+      - '^(?:Failed to create )?"(?P<subject>[^"]+)".*(?:cannot be handled as a|cannot unmarshal|strict decoding)'
+  - cause: invalid_manifest
+    until: api_up
+    match:
+      - '"(?P<subject>[^"]+)": unable to (?:decode|convert) asset'
+      - 'failed to load some manifests'
+  - cause: invalid_manifest
+    match:
+      - 'error converting YAML to JSON'
+      - 'yaml: (?:line \d+|unmarshal errors)'
+      - "Object '(?:Kind|apiVersion)' is missing"
+      - '(?:rror parsing|(?:nable|ailed) to (?:decode|parse)) \\*"?(?P<subject>[^\s"]+\.ya?ml)'
+    unless: '/kubelet/config'
+
+  - cause: version_skew
+    rank: 36
+    summary: A command or flag is missing, so the installer, boot image and release do not match
+    remedy: >-
+      Use the openshift-install that belongs to the release (oc adm release extract --tools) and the boot image
+      that it names (openshift-install coreos print-stream-json). Drop any release image override.
+    match:
+      - 'unknown (?:shorthand )?flag: '
+      - 'flag provided but not defined'
+      - ': command not found'
+      - 'Error: (?:unknown|unrecognized) command'
+      - 'no image tag "\S+" exists in the release image'
+      - '/(?:hyperkube|kubelet|crio|oc): No such file or directory'
+      - "GLIBC_[\\d.]+' not found"
+    source: &bootstrap '^(?!approve-csr|sshd|-?bash$|NetworkManager|nm-dispatcher|dracut|cloud-init)'
+
+  - cause: leftover_container
+    rank: 40
+    summary: An earlier attempt left a container behind
+    remedy: >-
+      Remove it with podman rm --force, or podman rm --storage, and bootkube goes on by itself. Then look at why
+      the earlier attempt ended.
+    match: 'container name \\*"(?P<subject>[^"\\]+)\\*" is already in use'
+    unless: '"k8s_'
+  - cause: leftover_container
+    summary: An earlier attempt left its manifests behind
+    remedy: >-
+      Remove the file that the evidence names from /etc/kubernetes/manifests, and bootkube goes on by itself. Then
+      look at why the earlier attempt ended.
+    match: '/etc/kubernetes/(?:manifests|bootstrap-\w+)\S*: file exists'
+
+  # One back-off is common in a healthy bootstrap. A long one means that it has crashed many times.
+  - cause: container_crash_loop
+    rank: 52
+    summary: A container keeps crashing
+    remedy: Find it with crictl ps --all on the node, and read crictl logs for it.
+    fades: 10m
+    match: 'CrashLoopBackOff.*?[Bb]ack-off [1-9]m\d+s restarting failed container=(?P<subject>[\w.-]+)'
+  - cause: container_crash_loop
+    lasting: 3m
+    fades: 10m
+    match:
+      - 'CrashLoopBackOff.*?restarting failed container=(?P<subject>[\w.-]+)'
+      - 'for \\*"(?P<subject>[\w.-]+)\\*" with CrashLoopBackOff'
+
+  - cause: etcd_unhealthy
+    rank: 54
+    summary: etcd is not healthy
+    remedy: >-
+      Read the etcd container's log with crictl logs. Check that the disks are fast enough for etcd, and that the
+      nodes reach each other on ports 2379 and 2380.
+    times: 3
+    fades: 15m
+    match: 'etcdserver: (?:request timed out|no leader|leader changed|too many requests)'
+
+  - cause: network_not_ready
+    rank: 56
+    summary: A node has had no pod network for longer than the grace period
+    remedy: >-
+      Read the network operator's log and its pods' events. Check networkType and the address ranges in
+      install-config.yaml, and that a third-party network plugin's manifests are there.
+    lasting: grace_period
+    fades: 10m
+    match:
+      - 'o CNI configuration file'
+      - 'cni config uninitialized'
+      - 'NetworkPluginNotReady'
+
+  - cause: control_plane_timeout
+    rank: 60
+    summary: The wait for the Kubernetes API timed out
+    remedy: >-
+      Run crictl ps --all on the bootstrap node and read the logs of kube-apiserver and etcd. If they run, check
+      the DNS record for api and the load balancer on port 6443.
+    gives_up: true
+    until: api_up
+    match:
+      - 'timed? out waiting for (?:the )?Kubernetes API'
+      - '^(?:FATAL|ERROR) .*aiting for Kubernetes API'
+  - cause: control_plane_timeout
+    summary: The wait for the control plane's pods timed out
+    remedy: &nodes >-
+      Look at the control-plane nodes' consoles. They must boot, fetch their Ignition from api-int on port 22623,
+      reach it on port 6443 and pull images. If oc get nodes lists them, read their kubelets' journals.
+    gives_up: true
+    until: control_plane_up
+    match: 'error while checking pod status'
+  - cause: control_plane_timeout
+    summary: The wait for the control plane to be available timed out
+    remedy: *nodes
+    gives_up: true
+    until: bootstrap_success
+    match: 'time out waiting for condition: '
+  - cause: control_plane_timeout
+    summary: The installer's wait for bootstrap timed out
+    remedy: Run openshift-install gather bootstrap, and diagnose the bundle that it writes.
+    rank: 75
+    gives_up: true
+    until: complete
+    match:
+      - 'ailed to wait for bootstrapping to complete'
+      - '^(?:FATAL|ERROR) .*waiting for bootstrap-complete'
+      - 'Bootstrap failed to complete'
+
+  - cause: manifest_never_accepted
+    rank: 70
+    summary: The API server has not accepted a manifest in time
+    remedy: >-
+      Most kinds and namespaces appear once operators run on the control-plane nodes, so check that those have
+      joined. If they have, the manifest needs a capability, feature set or operator that this cluster lacks:
+      enable that, or remove the file.
+    gives_up: true
+    until: bootstrap_finished
+    match: 'timed out creating manifests'
+
+  - cause: crash
+    rank: 50
+    summary: A program ended with a panic or a fatal error
+    remedy: Read the evidence. If it names none of your own settings or files, report it with a gather bundle.
+    match:
+      - '^panic: '
+      - '^fatal error: '
+      - '^F\d{4} [\d:.]+ '
+      - ' level=(?:fatal|panic) '
+      - '"level":"(?:fatal|panic)"'
+      - 'Segmentation fault'
+    # The temporary control plane's parts end like this whenever it is torn down.
+    unless: 'leader ?election lost|leaderelection|eceived SIGTERM|context canceled'
+    source: *bootstrap
+  - cause: crash
+    rank: 85
+    summary: openshift-install ended with a fatal error
+    match: '^FATAL '
+    source: '^installer$'
+  - cause: crash
+    rank: 58
+    summary: A container has failed and has not come back
+    remedy: Read its log in the bundle's bootstrap/containers or bootstrap/pods.
+    match: '^container (?P<unit>\S+) exited with status'
+    fades: 10m
+
+  - cause: unit_restarting
+    rank: 80
+    summary: A unit keeps exiting
+    remedy: Read its last lines in the evidence, and all of them with journalctl -b -u UNIT.
+    times: 2
+    match:
+      - '^(?P<unit>[\w-]+\.service): [Mm]ain process exited, code=(?!exited, status=0/|killed, status=15/)'
+      - '^(?P<unit>[\w-]+\.service): Control process exited'
+      - '^(?P<subject>[\w-]+\.service): Scheduled restart job, restart counter is at (?P<count>\d+)'
+    also: '^(?:bootkube|release-image|node-image|crio|kubelet|ironic|master-bmh|extract-machine|install-to-disk)'
+  - cause: unit_restarting
+    summary: A unit's last run failed
+    match: '^(?P<unit>[\w-]+\.service) ended in failure'
+  - cause: unit_restarting
+    rank: 82
+    summary: bootkube cannot start, because a unit that it needs has failed
+    remedy: Find that unit with systemctl --failed. It is mostly release-image, crio-configure or kubelet.
+    until: bootkube_started
+    match: '^Dependency failed for (?:\S+ - )?Bootstrap a Kubernetes cluster'
+
+  # The engine raises this one by the clock. The pattern is the assisted installer's word for the same.
+  - cause: stalled
+    rank: 90
+    summary: Bootstrap has stopped making progress, and logs no error that explains it
+    remedy: >-
+      Look at what is awaited. After api_up that is mostly the control-plane nodes: check their consoles, and that
+      they reach api-int on ports 22623 and 6443.
+    match: 'did not sufficiently progress'

@@ -1,0 +1,75 @@
+"""A bundle's service records and failed containers, told as log entries."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...module_utils._text import MIB
+from .entry import Entry, strip_escapes
+from .headers import seconds_of
+from .streams import Stream
+
+MAX_CONTAINERS = 500
+TAIL_LINES = 30
+TAIL_BYTES = 8 * 1024
+
+_CONTAINER_ID = re.compile(r"-[0-9a-f]{12,64}$")
+_STOPPED_BY_REQUEST = (137, 143)
+
+
+def service_events(unit: str, records: Any) -> list[Entry]:
+    """How the unit's last run ended. The journal tells of earlier ones."""
+    records = [record for record in records if isinstance(record, dict)] if isinstance(records, list) else []
+    ends = [index for index, record in enumerate(records) if record.get("phase") == "service end"]
+    if not ends:
+        return []
+    end, run = records[ends[-1]], records[ends[-2] + 1 if len(ends) > 1 else 0 : ends[-1]]
+    if end.get("result") == "success":
+        lines = [f"{unit}.service ended in success"] if ends[-1] == len(records) - 1 else []
+    else:
+        failed = next((record for record in reversed(run) if record.get("result") == "failure"), end)
+        stage = f' at stage "{failed["stage"]}"' if failed.get("stage") else ""
+        message = str(end.get("errorMessage") or failed.get("errorMessage") or "")
+        lines = [*_tail(message), f"{unit}.service ended in failure{stage}"]
+    return [(seconds_of(end.get("timestamp")), f"{unit} record", line, {}) for line in lines]
+
+
+def _tail(text: str) -> list[str]:
+    """The last lines, and a panic's first line, which its stack would push out."""
+    lines = [line[:TAIL_BYTES] for line in strip_escapes(text).splitlines() if line.strip()]
+    fatal = [line for line in lines[:-TAIL_LINES] if re.match(r"panic: |fatal error: |F\d{4} ", line)]
+    return [*fatal[-1:], *lines[-TAIL_LINES:]]
+
+
+class Containers:
+    """A container has failed if the newest one of its name exited with an error."""
+
+    def __init__(self) -> None:
+        self._logs: dict[str, Stream] = {}
+        self._newest: dict[str, tuple[float, str, object, float | None]] = {}
+
+    def add_log(self, stem: str, stream: Stream) -> None:
+        if len(self._logs) < MAX_CONTAINERS:
+            self._logs[stem] = stream
+
+    def add_inspection(self, stem: str, data: Any) -> None:
+        """`data` is what crictl or podman says of the container."""
+        data = data[0] if isinstance(data, list) and data else data
+        state = data.get("status") or data.get("State") if isinstance(data, dict) else None
+        if isinstance(state, dict):
+            state = {key.lower(): value for key, value in state.items()}
+            name, started = _CONTAINER_ID.sub("", stem), seconds_of(state.get("startedat")) or 0
+            if name not in self._newest or started >= self._newest[name][0]:
+                self._newest[name] = (started, stem, state.get("exitcode"), seconds_of(state.get("finishedat")))
+
+    def failures(self) -> Iterator[Entry]:
+        for name, (_, stem, code, finished) in sorted(self._newest.items()):
+            if not isinstance(code, int) or code == 0 or code in _STOPPED_BY_REQUEST:
+                continue
+            end = b""
+            for chunk in self._logs[stem].chunks() if stem in self._logs else ():
+                end = end[-MIB:] + chunk
+            for line in (*_tail(end.decode(errors="replace")), f"container {name} exited with status {code}"):
+                yield finished, f"container {name}", line, {}

@@ -1,0 +1,80 @@
+"""One line of a log, whatever form it came in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from ...module_utils._durations import format_time
+from ...module_utils._findings import Json
+
+Entry = tuple[float | None, str, str, Mapping[str, Any]]
+"""Time in seconds, who logged it, the message and the journal's fields. A plain tuple, as there are millions."""
+
+DATED = 1e8
+"""A time below this has no date: it counts from midnight or from boot."""
+
+LATEST = 1e11
+MAX_MESSAGE = 16 * 1024
+
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?")
+
+
+def strip_escapes(text: str) -> str:
+    return _ESCAPES.sub("", text) if "\x1b" in text else text
+
+
+def shorten(text: str, limit: int) -> str:
+    """Drop the middle: an error's subject is at its start, and its reason at its end."""
+    return text if len(text) <= limit else f"{text[: limit // 2]} [...] {text[7 - limit // 2 :]}"
+
+
+def iso_time(time: float | None) -> str | None:
+    return format_time(datetime.fromtimestamp(time, UTC)) if time is not None and time >= DATED else None
+
+
+def time_of_day(time: float | None) -> str:
+    if time is None:
+        return ""
+    minutes, seconds = divmod(int(time) % 86400, 60)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+
+
+def field_text(value: object) -> str:
+    """journalctl gives a string, a list of bytes, a list of either for a repeated field, or null."""
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, list):
+        return "" if value is None else str(value)
+    try:
+        return bytes(value).decode(errors="replace")
+    except (TypeError, ValueError):
+        return "\n".join(map(field_text, value))
+
+
+def entries_of(record: Json) -> list[Entry]:
+    """A journal record has an entry for each line of its message, as journalctl would print it."""
+    stamp = field_text(record.get("__REALTIME_TIMESTAMP"))
+    time = int(stamp) / 1e6 if stamp.isdecimal() and len(stamp) <= 17 else None
+    source = field_text(record.get("SYSLOG_IDENTIFIER") or record.get("_COMM") or record.get("_SYSTEMD_UNIT"))[:100]
+    lines = strip_escapes(field_text(record.get("MESSAGE"))).replace("\r", "\n").split("\n")
+    return [(time, source, line, record) for line in lines if line.strip()]
+
+
+def document(entry: Entry) -> Json:
+    """What `where` is asked about: the journal's own fields, and the usual ones under short names."""
+    time, source, text, fields = entry
+    priority = field_text(fields.get("PRIORITY"))
+    return {
+        "SYSLOG_IDENTIFIER": source,
+        **fields,
+        "MESSAGE": text,
+        "message": text,
+        "identifier": source,
+        "time": iso_time(time),
+        "host": field_text(fields.get("_HOSTNAME")),
+        "unit": field_text(fields.get("UNIT") or fields.get("_SYSTEMD_UNIT")),
+        "priority": int(priority) if priority.isdecimal() and len(priority) == 1 else None,
+    }

@@ -1,0 +1,58 @@
+"""Log text made fit to show: no secrets, no control characters, and not too long."""
+
+from __future__ import annotations
+
+import re
+
+from ...module_utils._text import one_line
+from .entry import MAX_MESSAGE, shorten, time_of_day
+
+MAX_SHOWN = 700
+HIDDEN = "[redacted]"
+
+_NAME = (
+    r"(?:pass(?:word|wd|phrase)(?:_?hash)?|[_-]pass|token|secret(?:[_-]?(?:access[_-]?)?key)?"
+    r"|(?:api|access|account|private|client)[_-]?key(?:[_-]?(?:data|id))?|\bauth|\.dockerconfigjson|tls\.key)"
+)
+_QUOTED = r"""\\+".*?(?:\\+"|$)|"(?:[^"\\]|\\.)*"?|'[^']*'?"""
+
+# Each pattern's first group is kept, and the rest of its match is hidden.
+_SECRETS = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"()-----BEGIN[A-Z0-9 %+]{0,40}PRIVATE(?: |%20|\+)KEY.*?(?:-----END[A-Z0-9 %+]{0,60}-----|$)",
+        r"(://)[^/\s:@]*:[^\s]{0,300}(?=@(?!sha\d+:))",
+        r"(://)[^/\s:@]{16,}(?=@)",
+        r"(\bAuthorization\\*[\"']?[:=] ?\[?\\*[\"']?(?:(?:Bearer|Basic) )?)[^\s\"'\\]+",
+        r"(\b(?:Bearer|Basic) )(?=\S*[\d=._~-]|\S{16})[\w.~+/=-]{8,}",
+        r"(%22(?:auth|password|token)%22(?:%20)*(?:%3A|:)(?:%20)*%22).*?(?=%22|$)",
+        r"(\bdata:[\w/;=+-]{0,60},)\S{16,}",
+        rf"({_NAME}\\*[\"']? ?=\s*)(?:{_QUOTED}|[^\s&]+)",
+        rf"({_NAME}\\*[\"']\s*:\s*)(?:{_QUOTED})",
+        # After a bare colon comes prose as often as a value: "pull secret: illegal base64 data".
+        rf"((?<!username/)(?<!username and )(?:pass(?:word|wd|phrase)(?:_?hash)?|key-data):\s*)(?:{_QUOTED}|\S+)",
+        rf"({_NAME}:\s*)(?:{_QUOTED}|(?=\S*\d|[^\s:]{{16}}|\S+$)\S+)",
+        rf"(--(?:[a-z-]{{0,30}}(?:password|token|secret)|creds)[ =]+)(?!-)(?:{_QUOTED}|\S+)",
+        r"((?:\s-u|--user)[ =][^\s:]{1,100}:|\blogin\b.{0,200}?\s-p[ =]?)\S+",
+        r"([?&](?:sig|signature|x-amz-(?:signature|credential))=)[^\s&\"]+",
+        r"(?-i:()(?:\bsha256~[\w-]{20,}|\beyJ[\w-]{8,}(?:\.[\w-]+){0,2}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b))",
+        r"()\$(?:2[aby]|[156y]|apr1)\$[\w./$=]{16,}",
+        # The lines of a key come one by one. Mixed case tells base64 from a digest or a path.
+        r"(?-i:(^\s*|(?<![\w+/])(?=[A-Za-z0-9+/]{100}))(?=[^\s]{0,40}[A-Z])[A-Za-z0-9+/]{40,}={0,2}(?![\w./-]))",
+        r"(?-i:^(\s*)(?=[^\s]{0,40}[A-Z])(?=[^\s]{0,40}[\d+=])(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2}){1,10}\s*$)",
+    )
+)
+_DIGEST = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\ufeff]")
+
+
+def clean(text: str, limit: int = MAX_SHOWN) -> str:
+    text = _INVISIBLE.sub("", shorten(text, MAX_MESSAGE))
+    for secret in _SECRETS:
+        text = secret.sub(rf"\g<1>{HIDDEN}", text)
+    return shorten(one_line(_DIGEST.sub(r"\1", text), 4 * MAX_MESSAGE), limit)
+
+
+def quote(time: float | None, source: str, text: str) -> str:
+    """A log line as people see it in `lines` and in evidence."""
+    return f"{time_of_day(time)} {one_line(source, 60) + ': ' if source else ''}{clean(text)}".lstrip()

@@ -1,0 +1,203 @@
+"""Rule files: their format, and what is wrong with one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._documents import load_document
+from ...module_utils._durations import parse_duration
+from ...module_utils._errors import InputError
+from ...module_utils._findings import Json
+from ...module_utils._text import MIB, closest, one_line
+
+FORMAT_VERSION = 1
+MAX_RULES = 1000
+GRACE_PERIOD = -1.0
+"""Stands for the task's grace period in a rule's `lasting`."""
+
+_BUILT_IN = ("chatter", "milestones", "waits", "causes", "routine")
+
+Patterns = tuple[re.Pattern[str], ...]
+
+
+class Kind(StrEnum):
+    NOISE = "noise"
+    MILESTONE = "milestone"
+    WAIT = "wait"
+    RESOLVES = "resolves"
+    CAUSE = "cause"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
+    """docs/journals.md explains each key."""
+
+    kind: Kind
+    name: str
+    origin: str
+    match: Patterns
+    also: Patterns = ()
+    unless: Patterns = ()
+    source: Patterns = ()
+    examples: tuple[str, ...] = ()
+    order: int = 0
+    awaits: str = ""
+    new_attempt: str = ""
+    label: str = ""
+    until: str = ""
+    becomes: str = "stalled"
+    crowd: int = 0
+    summary: str = ""
+    remedy: str = ""
+    rank: int = 0
+    times: int = 1
+    lasting: float = 0
+    fades: float = 0
+    gives_up: bool = False
+
+
+_COMMON = ("match", "also", "unless", "examples")
+_KEYS = {
+    Kind.NOISE: (),
+    Kind.MILESTONE: ("order", "awaits", "new_attempt"),
+    Kind.WAIT: ("label", "until", "becomes", "crowd"),
+    Kind.RESOLVES: (),
+    Kind.CAUSE: ("summary", "remedy", "rank", "source", "until", "times", "lasting", "fades", "gives_up"),
+}
+_INHERITED = {Kind.MILESTONE: ("order", "awaits"), Kind.CAUSE: ("summary", "remedy", "rank")}
+_DEFAULTS = {"rank": 45, "awaits": "the next milestone"}
+
+
+class Rules:
+    """Users' rules, and then the built-in ones."""
+
+    def __init__(self, extra: Iterable[str | Json] = ()) -> None:
+        own = [rule for item in extra for rule in _load(item)]
+        if len(own) > MAX_RULES:
+            raise InputError(f"extra_rules has more than the limit of {MAX_RULES} rules.")
+        built_in = [rule for name in _BUILT_IN for rule in _load(str(Path(__file__).parent / f"built_in/{name}.yml"))]
+        self._first: dict[tuple[Kind, str], Rule] = {}
+        built_in, own = ([self._complete(rule) for rule in rules] for rules in (built_in, own))
+        self.all = (*own, *built_in)
+        for rule in self.all:
+            self._check_references(rule)
+
+    def cause(self, name: str) -> Rule:
+        return self._first[Kind.CAUSE, name]
+
+    def order(self, milestone: str) -> int:
+        return self._first[Kind.MILESTONE, milestone].order if milestone else 0
+
+    def _complete(self, rule: Rule) -> Rule:
+        """A further rule for a cause or a milestone need not repeat what the first one says."""
+        first = self._first.get((rule.kind, rule.name))
+        missing: Json = {}
+        for key in _INHERITED.get(rule.kind, ()):
+            missing[key] = getattr(rule, key) or getattr(first, key, None) or _DEFAULTS.get(key)
+            if not missing[key]:
+                raise InputError(f"{rule.origin} needs the key {key}.")
+        rule = replace(rule, **missing)
+        self._first.setdefault((rule.kind, rule.name), rule)
+        return rule
+
+    def _check_references(self, rule: Rule) -> None:
+        wanted: list[tuple[str, tuple[Kind, ...]]] = [(rule.until, (Kind.MILESTONE,)), (rule.becomes, (Kind.CAUSE,))]
+        wanted += [(rule.name, (Kind.WAIT, Kind.CAUSE))] if rule.kind is Kind.RESOLVES else []
+        for name, kinds in wanted:
+            if name and not any((kind, name) in self._first for kind in kinds):
+                known = [known for kind, known in self._first if kind in kinds]
+                raise InputError(f"{rule.origin} names the unknown {' or '.join(kinds)} '{name}'{_hint(name, known)}")
+
+
+def _hint(word: str, choices: Iterable[str]) -> str:
+    likely = closest(word, choices)
+    return f"; did you mean '{likely}'?" if likely else "."
+
+
+def _load(item: str | Json) -> list[Rule]:
+    if not isinstance(item, str):
+        return [_parse(item, "A rule in extra_rules")]
+    document = load_document(item, "rule file", MIB)
+    if not isinstance(document, dict) or not isinstance(document.get("rules"), list):
+        raise InputError(f"The rule file {item} must be a mapping with format_version and a list called rules.")
+    if document.get("format_version") != FORMAT_VERSION:
+        raise InputError(f"The rule file {item} must have format_version: {FORMAT_VERSION}, which this release reads.")
+    return [_parse(data, f"Rule {number} of {item}") for number, data in enumerate(document["rules"], 1)]
+
+
+def _parse(data: Any, origin: str) -> Rule:
+    kinds = [kind for kind in Kind if kind in data] if isinstance(data, dict) else []
+    if len(kinds) != 1:
+        raise InputError(f"{origin} must be a mapping with exactly one of the keys {', '.join(Kind)}.")
+    kind, name = kinds[0], data[kinds[0]]
+    if not isinstance(name, str) or not re.fullmatch(r"[\w.-]{1,64}", name):
+        raise InputError(f"{origin} must give its {kind} a name of letters, digits and underscores.")
+    origin, allowed = f"{origin} ({name})", (*_COMMON, *_KEYS[kind])
+    values = {}
+    for key, value in data.items():
+        if key in allowed:
+            values[key] = _value(key, value, f"{origin}: {key}")
+        elif key != kind:
+            raise InputError(f"{origin} has the key '{one_line(key)}', which a {kind} lacks{_hint(str(key), allowed)}")
+    if "match" not in values:
+        raise InputError(f"{origin} needs the key match.")
+    rule = Rule(kind, name, origin, **values)
+    for number, example in enumerate(rule.examples, 1):
+        if not any(pattern.search(example) for pattern in rule.match) or not admits(rule, example):
+            raise InputError(f"{origin} does not match its example {number}.")
+    return rule
+
+
+def _value(key: str, value: Any, subject: str) -> Any:
+    if key in ("match", "also", "unless", "source"):
+        return compile_patterns(_strings(value, subject), subject)
+    if key == "examples":
+        return _strings(value, subject)
+    if key in ("lasting", "fades"):
+        return GRACE_PERIOD if (key, value) == ("lasting", "grace_period") else parse_duration(value, subject)
+    if key in ("order", "crowd", "rank", "times"):
+        valid, wanted = type(value) is int and value > 0, "a whole number above zero"
+    elif key == "gives_up":
+        valid, wanted = isinstance(value, bool), "true or false"
+    elif key == "new_attempt":
+        valid, wanted = value in ("when_passed", "when_repeated"), "when_passed or when_repeated"
+    else:
+        valid, wanted = isinstance(value, str) and bool(value.strip()), "text"
+    if not valid:
+        raise InputError(f"{subject} must be {wanted}.")
+    return one_line(value, 2000) if isinstance(value, str) else value
+
+
+def _strings(value: Any, subject: str) -> tuple[str, ...]:
+    items = value if isinstance(value, list) else [value]
+    if not items or not all(isinstance(item, str) and item for item in items):
+        raise InputError(f"{subject} must be text, or a list of texts, and not empty.")
+    return tuple(items)
+
+
+def compile_patterns(sources: Iterable[str], subject: str) -> Patterns:
+    return tuple(_compile(source, subject) for source in sources)
+
+
+def _compile(source: str, subject: str) -> re.Pattern[str]:
+    shown = f"{subject} has the regular expression '{one_line(source, 80)}', which"
+    try:
+        pattern = re.compile(source)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InputError(f"{shown} is not valid: {one_line(error)}.") from None
+    # The usual way to make matching take for ever: a repeat of nothing but a repeat, as in (a+)+ or (\w+\s?)*.
+    if re.search(r"(?<!\\)\((?:\?:)?(?:\\?[^()\[\\]|\[[^\]]+\])[+*](?:\\?[^()\\][?*])?\)[+*](?!\+)", source):
+        raise InputError(f"{shown} repeats a repeat and could run for ever; remove one of the two.")
+    return pattern
+
+
+def admits(rule: Rule, text: str) -> bool:
+    """Whether a line that `match` found also meets `also` and `unless`."""
+    if rule.also and not any(pattern.search(text) for pattern in rule.also):
+        return False
+    return not (rule.unless and any(pattern.search(text) for pattern in rule.unless))

@@ -1,0 +1,6 @@
+---
+- name: Start the watch in the background
+  ansible.builtin.import_tasks: _watch.yml
+  vars:
+    __bootstrap_journal_background: true
+  when: not bootstrap_journal_path

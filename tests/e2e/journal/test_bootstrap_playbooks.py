@@ -1,0 +1,137 @@
+"""The role and the playbooks under a real ansible-playbook, over a real sshd."""
+
+import json
+import subprocess
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from support import journals
+from support.ansible import BIN, ROOT, Run, environment
+from support.journal_node import Journal, Link, eventually
+from support.journals import COMPLETE, Line, failed_install, healthy_install, short, up_to_the_api
+
+QUICK = {"bootstrap_journal_poll_interval": 0.2, "group": "openshift_bootstrap"}
+
+
+@contextmanager
+def running(playbooks, hosts, *flags, **variables):
+    """Yields a run of watch_bootstrap whose output grows as it is printed."""
+    command, report_dir = playbooks.command("watch_bootstrap", hosts, *flags, **QUICK, **variables)
+    run = Run(None, "", report_dir)
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=playbooks.folder, env=environment(), text=True, **pipes) as process:
+
+        def follow():
+            for line in process.stdout:
+                run.output += line
+
+        reader = threading.Thread(target=follow)
+        reader.start()
+        try:
+            yield run
+            run.status = process.wait(120)
+        finally:
+            process.kill()
+            reader.join(10)
+            print(run.output)
+
+
+def test_a_watch_waits_for_the_node_prints_live_and_resumes_after_a_cut(tmp_path, playbooks, node, journal):
+    first = up_to_the_api()
+    rest = [*(Line(30, f"Writing asset: {journals.digest(number)}") for number in range(400)), Line(40, COMPLETE)]
+    journal.add(first)
+    with Link(node["ansible_port"]) as link:
+        link.down = True
+        host = {**node, "ansible_port": link.port, "bootstrap_journal_directory": journal.folder}
+        with running(playbooks, {"lab": host}, bootstrap_journal_save_to="copy.json") as run:
+            eventually(lambda: "[lab] Waiting for the journal" in run.output)
+            link.down = False
+            eventually(lambda: "[lab] 09:00:20 bootkube.sh: API is up" in run.output)
+            link.cut_after = 50_000
+            journal.add(rest)
+            eventually(lambda: link.cuts and "[lab] Lost the journal" in run.output)
+            link.cut_after = None
+    assert (run.status, run.statuses) == (0, {"lab": "clean"})
+    assert run.output.count("[lab] 09:00:20 bootkube.sh: API is up") == 1
+    kept = [json.loads(line)["MESSAGE"] for line in (tmp_path / "copy.json").read_text().splitlines()]
+    assert kept == [line.text for line in (*first, *rest)]
+
+
+@pytest.mark.compat
+def test_more_installs_than_forks_are_all_watched_at_once(tmp_path, playbooks, node):
+    logs = {name: Journal(tmp_path / name) for name in ("a", "b", "c")}
+    hosts = {name: {**node, "bootstrap_journal_directory": log.folder} for name, log in logs.items()}
+    for log in logs.values():
+        log.add(up_to_the_api())
+    logs["c"].add(failed_install()[-2:])
+    hosts["c"]["bootstrap_journal_timeout"] = 6
+    hosts["typo"] = {**node, "bootstrap_journal_timeout": "soon"}
+    with Link(node["ansible_port"]) as link:
+        link.frozen = True
+        hosts["gone"] = {**node, "ansible_port": link.port, "bootstrap_journal_timeout": 1}
+        with running(playbooks, hosts, "--forks=1") as run:
+            eventually(lambda: all(f"[{name}] 09:00:20 bootkube.sh: API is up" in run.output for name in logs))
+            logs["a"].add([Line(30, COMPLETE)])
+            logs["b"].add([Line(30, COMPLETE)])
+    assert run.status != 0
+    assert run.statuses == {"a": "clean", "b": "clean", "c": "findings", "gone": "incomplete", "typo": "incomplete"}
+    assert run.report["clusters"]["c"]["bootstrap"]["causes"][0]["id"] == "control_plane_timeout"
+    assert run.output.count("[b] 09:00:20 bootkube.sh: API is up") == 1
+
+
+def test_no_log_prints_no_line_and_check_mode_writes_no_file(tmp_path, playbooks, node, journal):
+    journal.add(healthy_install())
+    options = {"directory": journal.folder, "save_to": tmp_path / "copy.json"}
+    tasks = [
+        {"fleetward.openshift.journal_watch": options, "no_log": True, "register": "seen"},
+        {"ansible.builtin.assert": {"that": "seen.status == 'complete' and seen is not changed"}},
+    ]
+    run = playbooks.run([{"hosts": "all", "gather_facts": False, "tasks": tasks}], {"lab": node}, "--check")
+    assert run.status == 0, run.output
+    assert "API is up" not in run.output
+    assert not (tmp_path / "copy.json").exists()
+
+
+def diagnose_without_inventory(folder, *flags):
+    command = [BIN / "ansible-playbook", "fleetward.openshift.diagnose_bootstrap", "-e", "fleetward_report_dir=out"]
+    done = subprocess.run(
+        [*command, *flags], cwd=folder, env=environment(), stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+    return Run(done.returncode, done.stdout + done.stderr, folder / "out")
+
+
+def test_diagnosing_the_example_needs_no_inventory(tmp_path):
+    run = diagnose_without_inventory(
+        tmp_path, "-e", f"bootstrap_journal_path={ROOT}/examples/journals/failed-install.log"
+    )
+    assert run.status != 0
+    assert run.statuses == {"failed-install.log": "findings"}
+    assert run.report["clusters"]["failed-install.log"]["findings"][0]["code"] == "ignition_version"
+    assert "API is up" in run.output
+
+
+@pytest.mark.compat
+def test_each_host_is_diagnosed_from_its_own_path(tmp_path, playbooks):
+    template = Line(1222, "Error: {{ 6 * 7 }} {% raw %}")
+    logs = {"done": healthy_install(), "failed": [*failed_install(), template], "early": up_to_the_api(), "empty": []}
+    for name, lines in logs.items():
+        (tmp_path / f"{name}.log").write_text(short(lines))
+    hosts = {name: {"bootstrap_journal_path": f"{name}.log"} for name in (*logs, "missing")}
+    run = playbooks.run("diagnose_bootstrap", {**hosts, "pathless": {}}, **QUICK, fleetward_fail_on="never")
+    assert run.status == 0, run.output
+    assert run.statuses == {
+        "done": "clean",
+        "failed": "findings",
+        "early": "findings",
+        **dict.fromkeys(("empty", "missing", "pathless"), "incomplete"),
+    }
+    assert "{{ 6 * 7 }}" in run.output
+
+
+def test_a_run_that_matches_nothing_fails(tmp_path, playbooks):
+    run = diagnose_without_inventory(tmp_path)
+    assert (run.status != 0, "No journal matches" in run.output) == (True, True)
+    run = playbooks.run("watch_bootstrap", {"a-cluster": {}})
+    assert (run.status != 0, "No bootstrap node matches" in run.output) == (True, True)

@@ -1,0 +1,199 @@
+"""One row for each kind of fault, and one for each line that only looks like a fault."""
+
+import pytest
+
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind
+from support.journals import (
+    COMPLETE,
+    EXITED,
+    NO_KIND,
+    POD_TIMEOUT,
+    STARTED,
+    Line,
+    built_in_rules,
+    healthy_install,
+    ids,
+    run,
+    up_to_the_api,
+)
+
+PULL = "Error: initializing source docker://quay.io/ocp/release:4: "
+PING = f'{PULL}pinging container registry quay.io: Get "https://quay.io/v2/": '
+DISCOVERY = "[#12] failed to fetch discovery: Get https://localhost:6443/api: "
+EXPIRED = "x509: certificate has expired or is not yet valid"
+BACK_OFF = 'E0311 09:00:00.1 1 pod_workers.go:1] CrashLoopBackOff: "back-off {} restarting failed container=etcd pod=x"'
+NO_CNI = "E0311 09:00:00.1 1 kubelet.go:1] NetworkPluginNotReady message:No CNI configuration file in /etc/cni/net.d/"
+
+
+def mirrored(reason):
+    return f"{PULL}(Mirrors also failed: [mirror:5000/ocp:4: {reason}]): quay.io/ocp:4: lookup quay.io: no such host"
+
+
+AT_ONCE = [
+    ("registry_auth", f"{PULL}reading manifest 4 in quay.io/ocp/release: unauthorized: authentication required"),
+    ("registry_auth", f"{PULL}unable to retrieve auth token: invalid username/password"),
+    ("registry_auth", "Error: error getting username and password: illegal base64 data at input byte 4"),
+    ("registry_auth", mirrored("reading manifest 4 in mirror:5000/ocp: authentication required")),
+    ("image_not_found", f"{PULL}reading manifest 4 in quay.io/ocp/release: manifest unknown"),
+    ("image_not_found", f"{PULL}error: Unknown name requested"),
+    ("image_not_found", mirrored("reading manifest 4 in mirror:5000/ocp: manifest unknown")),
+    ("registry_unreachable", f"{PING}dial tcp 192.0.2.1:443: connect: connection refused"),
+    ("registry_unreachable", f"{PING}dial tcp 192.0.2.1:443: i/o timeout"),
+    ("registry_unreachable", f"{PING}proxyconnect tcp: EOF"),
+    ("registry_unreachable", f"{PING}Forbidden"),
+    ("registry_unreachable", mirrored("dial tcp 192.0.2.1:5000: connect: no route to host")),
+    ("dns_lookup", f"{PING}dial tcp: lookup quay.io on [::1]:53: read udp [::1]:53: connection refused"),
+    ("dns_lookup", "E0311 09:00:00.1 1 reflector.go:1] dial tcp: lookup api-int.a.example.com: no such host"),
+    ("untrusted_certificate", f"{PING}x509: certificate signed by unknown authority"),
+    ("untrusted_certificate", mirrored("x509: certificate relies on legacy Common Name field, use SANs instead")),
+    ("certificate_expired", DISCOVERY + EXPIRED),
+    ("certificate_expired", f"{DISCOVERY}{EXPIRED}: current time 2025-03-11T09:00:00Z is after 2025-03-10T09:00:00Z"),
+    ("certificate_expired", "WARNING Bootstrap Ignition-Config Certificate a.crt expired at 2025-03-10T09:00:00Z."),
+    ("clock_skew", f"{DISCOVERY}{EXPIRED}: current time 2025-03-11T09:00:00Z is before 2025-03-11T14:00:00Z"),
+    ("disk_full", f"{PULL}writing blob: write /var/tmp/1: no space left on device"),
+    ("invalid_manifest", 'Failed to create "a.yaml" secrets.v1./A -n b: Secret "A" is invalid: metadata.name: no'),
+    ("invalid_manifest", '"a.yaml": failed to create secrets.v1./A -n b: Secret "A" is invalid: metadata.name: no'),
+    ("invalid_manifest", '"a.yaml": unable to decode asset "a.yaml": Object \'Kind\' is missing'),
+    ("invalid_manifest", "F0311 09:00:00.1 1 render.go:1] error converting YAML to JSON: yaml: line 3: no key"),
+    ("conflicting_manifests", "F0311 09:00:00.1 1 render.go:1] --rendered-manifest-files, are not consistent"),
+    ("manifest_never_accepted", "Error: timed out creating manifests"),
+    ("ignition_version", "F0311 09:00:00.1 1 bootstrap.go:1] parsing Ignition config failed: unknown version."),
+    ("version_skew", "Error: unknown flag: --cluster-profile"),
+    ("version_skew", "/usr/local/bin/bootkube.sh: line 85: oc: command not found"),
+    ("version_skew", "kubelet.service: Failed at step EXEC spawning /usr/bin/hyperkube: No such file or directory"),
+    ("wrong_architecture", "exec container process `/usr/bin/render`: Exec format error"),
+    ("wrong_architecture", "ERROR: release image arch amd64 does not match host arch arm64"),
+    ("control_plane_timeout", POD_TIMEOUT),
+    ("control_plane_timeout", "Error: time out waiting for Kubernetes API"),
+    ("control_plane_timeout", "FATAL failed to wait for bootstrapping to complete: timed out"),
+    ("container_crash_loop", BACK_OFF.format("2m40s")),
+    ("leftover_container", 'Error: creating container storage: the container name "etcdctl" is already in use by 1f'),
+    ("leftover_container", "Error: open /etc/kubernetes/manifests/bootstrap-pod.yaml: file exists"),
+    ("crash", "panic: runtime error: invalid memory address or nil pointer dereference"),
+    ("crash", "F0311 09:00:00.1 1 main.go:1] something that nobody has seen"),
+    ("unit_restarting", "bootkube.service: Scheduled restart job, restart counter is at 10940."),
+    ("unit_restarting", "Dependency failed for Bootstrap a Kubernetes cluster."),
+]
+IN_TIME = [
+    ("manifest_never_accepted", NO_KIND),
+    ("etcd_unhealthy", "https://localhost:2379 is unhealthy: failed to commit proposal: context deadline exceeded"),
+    ("etcd_unhealthy", 'Failed to create "a.yaml" secrets.v1./a -n b: etcdserver: request timed out'),
+    ("control_plane_timeout", f"{DISCOVERY}dial tcp [::1]:6443: connect: connection refused"),
+    ("container_crash_loop", BACK_OFF.format("10s")),
+    ("network_not_ready", NO_CNI),
+    ("dns_lookup", "DEBUG Still waiting for the Kubernetes API: dial tcp: lookup api.a.example.com: no such host"),
+    ("registry_unreachable", "Pull failed. Retrying quay.io/ocp/release:4..."),
+    ("unit_restarting", EXITED),
+    ("stalled", "\tPod Status:openshift-kube-apiserver/kube-apiserver\tDoesNotExist"),
+]
+HARMLESS = [
+    Line(0, "Writing asset: /assets/manifests/no space left on device.yaml"),
+    Line(0, "E0311 09:00:00.1 1 reflector.go:1] Get https://localhost:6443/api/v1/pods: connection refused"),
+    Line(0, 'E0311 09:00:00.1 1 authentication.go:1] "Unable to authenticate the request" signed by unknown authority'),
+    Line(0, "error: You must be logged in to the server (Unauthorized)"),
+    Line(0, "F0311 09:00:00.1 1 server.go:1] leaderelection lost"),
+    Line(0, "Unable to resolve API_URL api.a.example.com"),
+    Line(0, "Tearing down temporary bootstrap control plane..."),
+    Line(0, "dial tcp: lookup telemetry.example.com: no such host", "zincati"),
+    Line(0, "/usr/local/bin/approve-csr.sh: line 8: oc: command not found", "approve-csr.sh"),
+    Line(0, "sssd.service: Scheduled restart job, restart counter is at 9.", "systemd"),
+    Line(0, "core : PWD=/home/core ; USER=root ; COMMAND=/bin/grep bootkube.service complete", "sudo"),
+]
+
+
+@pytest.mark.parametrize(("cause", "text"), AT_ONCE)
+def test_one_line_is_enough_for(cause, text):
+    result = run([Line(0, text)])
+    assert (result["status"], ids(result)) == ("failing", [cause])
+    assert result["causes"][0]["evidence"][0].endswith(text[-20:])
+    assert [(finding["code"], finding["severity"]) for finding in result["findings"]] == [(cause, "error")]
+    assert f"cause: {cause}" in result["lines"][0]
+
+
+@pytest.mark.parametrize(("cause", "text"), IN_TIME)
+def test_only_persistence_is_enough_for(cause, text):
+    assert ids(run([Line(0, text)])) == []
+    assert ids(run([Line(second, text) for second in range(0, 1200, 60)])) == [cause]
+
+
+def test_every_cause_has_a_row():
+    defined = {rule.name for rule in built_in_rules().all if rule.kind is Kind.CAUSE}
+    assert defined == {cause for cause, _ in (*AT_ONCE, *IN_TIME)}
+
+
+@pytest.mark.parametrize("line", HARMLESS, ids=lambda line: line.text[:40])
+def test_no_cause_comes_from(line):
+    assert run([line, line._replace(second=5), line._replace(second=10)])["status"] == "in_progress"
+
+
+@pytest.mark.parametrize(("cause", "text"), AT_ONCE)
+def test_completion_disproves(cause, text):
+    result = run([Line(0, text), *healthy_install(), Line(721, text)])
+    assert (result["status"], result["causes"], result["waiting"], result["findings"]) == ("complete", [], [], [])
+
+
+def test_no_moment_of_a_healthy_install_has_a_cause():
+    lines = healthy_install()
+    assert {run(lines[:end])["status"] for end in range(1, len(lines))} == {"in_progress"}
+
+
+def test_roots_come_before_symptoms():
+    late = [Line(100, BACK_OFF.format("5m0s")), Line(200, POD_TIMEOUT), Line(201, EXITED, "systemd")]
+    lines = [*up_to_the_api(), *late, Line(202, "write /var/lib/etcd/db: no space left on device")]
+    assert ids(run(lines)) == ["disk_full", "container_crash_loop", "control_plane_timeout"]
+
+
+def test_a_restart_disproves_nothing_until_it_gets_further():
+    again = [Line(0, POD_TIMEOUT), *up_to_the_api(10)]
+    assert ids(run(again)) == ["control_plane_timeout"]
+    result = run([*again, Line(60, "All self-hosted control plane components successfully started")])
+    assert (result["status"], result["lines"][-1].endswith("clears control_plane_timeout]")) == ("in_progress", True)
+
+
+def test_a_render_failure_stands_until_a_new_step_is_reached():
+    attempt = [Line(0, STARTED, "systemd"), Line(1, "Rendering CEO Manifests..."), Line(2, "Error: unknown flag: --x")]
+    again = [*attempt, *(line._replace(second=line.second + 10) for line in attempt[:2])]
+    assert ids(run(again)) == ["version_skew"]
+    assert ids(run([*again, Line(12, "Rendering MCO manifests...")])) == []
+
+
+def test_a_pull_that_succeeds_clears_its_failure():
+    failed = Line(0, f"{PING}i/o timeout", "release-image-download.sh")
+    assert ids(run([failed, Line(1, "Starting Download the OpenShift Release Image...")])) == ["registry_unreachable"]
+    assert ids(run([failed, Line(9, "Finished release-image.service - Download the OpenShift Release Image.")])) == []
+
+
+def test_a_manifest_that_is_accepted_after_all_is_not_invalid():
+    invalid = Line(0, 'Failed to create "a.yaml" secrets.v1./a -n b: Secret "a" is invalid: no')
+    assert ids(run([invalid, Line(1, 'Created "b.yaml" secrets.v1./b -n b')])) == ["invalid_manifest"]
+    assert ids(run([invalid, Line(1, 'Created "a.yaml" secrets.v1./a -n b')])) == []
+
+
+@pytest.mark.parametrize("text", [BACK_OFF.format("5m0s"), f"ErrImagePull: {PING}i/o timeout"])
+def test_what_the_kubelet_stops_reporting_is_over(text):
+    assert ids(run([*up_to_the_api(), Line(30, text, "kubenswrapper"), Line(1220, POD_TIMEOUT)])) == [
+        "control_plane_timeout"
+    ]
+
+
+def test_an_unresolved_internal_name_counts_once_bootstrap_gives_up():
+    lines = [Line(0, "Unable to resolve API_INT_URL api-int.a.example.com"), *up_to_the_api(1)]
+    assert ids(run(lines)) == []
+    assert ids(run([*lines, Line(1220, POD_TIMEOUT)])) == ["dns_lookup", "control_plane_timeout"]
+
+
+def test_a_restarting_unit_is_quoted_before_its_exit():
+    loop = [STARTED, "cp: cannot stat 'tls/etcd.crt'", EXITED]
+    lines = [Line(n, text, "bootkube.sh" if n % 3 == 1 else "systemd") for n, text in enumerate(loop * 3)]
+    lines.insert(-1, Line(7, "Accepted publickey for core", "sshd"))
+    (cause,) = run(lines)["causes"]
+    assert cause["evidence"] == [f"09:00:07 bootkube.sh: {loop[1]}", f"09:00:08 systemd: {EXITED}"]
+
+
+def test_silence_is_a_stall_that_names_what_is_awaited():
+    pod = Line(25, "\tPod Status:openshift-kube-apiserver/kube-apiserver\tPending")
+    lines = [*up_to_the_api(), pod, Line(2000, "Writing asset: /a")]
+    (cause,) = run(lines)["causes"]
+    assert cause["id"] == "stalled"
+    assert "33m ago. Awaited: pod openshift-kube-apiserver/kube-apiserver (Pending)." in cause["summary"]
+    assert "after 32m55s of silence" in run([*lines, Line(2001, COMPLETE)])["lines"][-1]
