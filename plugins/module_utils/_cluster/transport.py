@@ -110,7 +110,7 @@ class Transport:
             enforce_content_length=True,
         )
         data = bytearray()
-        for chunk in response.stream(MIB // 4):
+        for chunk in response.stream(MIB // 4, decode_content=True):
             data += chunk
             if len(data) > MAX_REPLY or time.monotonic() > end:
                 response.close()

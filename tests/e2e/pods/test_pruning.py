@@ -204,6 +204,18 @@ def test_an_audits_requests_grow_only_by_paging(cluster, monkeypatch):
     assert requests() == 7 + 11 + 2
 
 
+@pytest.mark.compat
+def test_lists_that_the_server_compresses_and_pages(cluster, monkeypatch):
+    monkeypatch.setattr(client, "PAGE_SIZE", 10)
+    openshift.replace(cluster, objects.operator(APISERVER, 8))
+    pods = objects.revisions(8)
+    for pod in pods:
+        pod["metadata"]["annotations"] = {"padding": "x" * 30000}  # The server compresses replies over 128 kB.
+    cluster.api.create_all(pods)
+    result = prune(cluster)
+    assert (len(result["pods"]), outcomes(result)) == (24, {"applied": 9})
+
+
 def test_openshifts_own_operator_crds(lab):
     cluster = lab.openshift()
     files = {space: external(f"upstream/crds/{kind.lower()}s-current.yaml") for space, kind in crds.OPERATORS.items()}
