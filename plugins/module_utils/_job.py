@@ -8,6 +8,7 @@ from typing import Any
 
 from ._errors import FleetwardError
 from ._findings import Json
+from ._memory import collector_paused
 
 CONNECTION_OPTIONS: dict[str, Json] = {
     "kubeconfig": {"type": "raw"},
@@ -53,6 +54,7 @@ class Job:
     def result(self, task: Task) -> Json:
         """Run the job, and turn the errors that are meant for users into a failed result."""
         try:
-            return {"changed": False, **self.run(task)}
+            with collector_paused():
+                return {"changed": False, **self.run(task)}
         except FleetwardError as error:
             return {"changed": False, "failed": True, "msg": str(error)}

@@ -6,17 +6,23 @@ from collections.abc import Mapping
 from datetime import date, time
 from typing import Any
 
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
 
 def plain(value: Any) -> Any:
     """The data that a module would get through JSON: no tags, no lazy templates, vaulted strings decrypted."""
-    if value is None or isinstance(value, bool):
+    if type(value) in _SCALARS:
         return value
+    if isinstance(value, dict | Mapping):
+        # A large result is nearly all plain strings, which are not worth a call each.
+        return {
+            key if type(key) is str else plain(key): item if type(item) is str else plain(item)
+            for key, item in value.items()
+        }
     if isinstance(value, str):
-        return value if type(value) is str else str.__str__(value)
+        return str.__str__(value)
     if isinstance(value, int | float):
         return int(value) if isinstance(value, int) else float(value)
-    if isinstance(value, Mapping):
-        return {plain(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set | range):
         return [plain(item) for item in value]
     if isinstance(value, bytes):

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from types import SimpleNamespace
 from urllib.parse import quote
 
 from .._errors import InputError
@@ -20,7 +20,6 @@ from . import exec_plugin
 from .deadline import Deadline
 
 try:
-    from kubernetes.client import Configuration
     from kubernetes.config.kube_config import KubeConfigLoader
 except ImportError:
     HAS_KUBERNETES = False
@@ -55,7 +54,7 @@ def load(context: Context, deadline: Deadline) -> Credentials:
                 section[key] = stack.enter_context(_fleeting_file(pem))
         configuration = _configuration(cluster, login)
         tls = _tls(configuration) if cluster["server"].startswith("https") else None
-    headers = [("Authorization", auth["value"]) for auth in configuration.auth_settings().values() if auth["value"]]
+    headers = [("Authorization", value) for value in set(configuration.api_key.values())]
     headers += _impersonation(user)
     if not all(value.isprintable() for _, value in headers):
         raise InputError(f"The token or user name for {cluster['server']} holds a line break or control character.")
@@ -94,26 +93,27 @@ def _pem(section: Json, key: str) -> bytes | None:
 
 @contextmanager
 def _fleeting_file(data: bytes) -> Iterator[str]:
-    """A path for OpenSSL, which loads keys only from files. On Linux it is memory, so even a kill leaves nothing."""
-    in_memory = hasattr(os, "memfd_create") and os.path.isdir("/proc/self/fd")
-    with open(os.memfd_create("pem"), "wb") if in_memory else tempfile.NamedTemporaryFile() as file:
+    """A path for OpenSSL, which loads keys only from files. On Linux it has no name, so a kill leaves nothing."""
+    nameless = os.path.isdir("/proc/self/fd")
+    with tempfile.TemporaryFile() if nameless else tempfile.NamedTemporaryFile() as file:
         file.write(data)
         file.flush()
-        yield f"/proc/self/fd/{file.fileno()}" if in_memory else str(file.name)
+        yield f"/proc/self/fd/{file.fileno()}" if nameless else str(file.name)
 
 
-def _configuration(cluster: Json, user: Json) -> Any:
+def _configuration(cluster: Json, user: Json) -> SimpleNamespace:
     config = {
         "clusters": [{"name": "it", "cluster": cluster}],
         "users": [{"name": "it", "user": user}],
         "contexts": [{"name": "it", "context": {"cluster": "it", "user": "it"}}],
     }
-    configuration = Configuration()
+    # In place of the client's Configuration, which scans the whole environment for proxies three times over.
+    configuration = SimpleNamespace(api_key={}, verify_ssl=True, ssl_ca_cert=None, cert_file=None, key_file=None)
     KubeConfigLoader(config, active_context="it").load_and_set(configuration)
     return configuration
 
 
-def _tls(configuration: Any) -> ssl.SSLContext:
+def _tls(configuration: SimpleNamespace) -> ssl.SSLContext:
     """One context for all of a task's connections: loading certificates costs more than a handshake."""
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     tls.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # As in Go, any certificate that is given is trusted.

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TypeVar
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
 
 T = TypeVar("T")
+_Inbox = SimpleQueue[tuple[Callable[[], Any], SimpleQueue[Any]] | None]
 
 
 class Deadline:
@@ -21,19 +23,43 @@ class Deadline:
         return max(0.0, self._end - time.monotonic())
 
 
-def within(seconds: float, work: Callable[[], T]) -> T:
-    """The result of `work`, or TimeoutError after `seconds`.
+class Lanes:
+    """Threads that can be left behind, since a socket timeout covers neither a name lookup nor a reply that drips.
 
-    A socket timeout covers neither a name lookup nor a reply that drips, so the work runs in a thread that can be
-    left behind. It is a daemon, and ends with the task's process at the latest.
+    They are daemons, and end with the task's process at the latest. One that finishes in time is used again.
     """
-    future: Future[T] = Future()
 
-    def run() -> None:
+    def __init__(self) -> None:
+        self._idle: SimpleQueue[_Inbox] = SimpleQueue()
+
+    def within(self, seconds: float, work: Callable[[], T]) -> T:
+        """The result of `work`, or TimeoutError after `seconds`."""
         try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
+            inbox = self._idle.get_nowait()
+        except Empty:
+            inbox = SimpleQueue()
+            threading.Thread(target=_serve, args=(inbox,), daemon=True).start()
+        outbox: SimpleQueue[T | Exception] = SimpleQueue()
+        inbox.put((work, outbox))
+        try:
+            result = outbox.get(timeout=seconds)
+        except Empty:
+            inbox.put(None)
+            raise TimeoutError from None
+        self._idle.put(inbox)
+        if isinstance(result, Exception):
+            raise result
+        return result
 
-    threading.Thread(target=run, daemon=True).start()
-    return future.result(min(seconds, threading.TIMEOUT_MAX))
+    def close(self) -> None:
+        with contextlib.suppress(Empty):
+            while True:
+                self._idle.get_nowait().put(None)
+
+
+def _serve(inbox: _Inbox) -> None:
+    for work, outbox in iter(inbox.get, None):
+        try:
+            outbox.put(work())
+        except Exception as error:
+            outbox.put(error)

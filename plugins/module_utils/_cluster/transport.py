@@ -17,7 +17,7 @@ from .._errors import InputError
 from .._findings import Json
 from .._text import MIB, one_line
 from .credentials import Credentials
-from .deadline import within
+from .deadline import Lanes
 
 try:
     import urllib3
@@ -51,6 +51,7 @@ class Transport:
         self.server: str = cluster["server"]
         self._headers = [("User-Agent", "fleetward.openshift"), ("Accept-Encoding", "gzip"), *credentials.headers]
         self._proxy = ""
+        self._lanes = Lanes()
         options: Json = {"maxsize": connections}
         if tls := credentials.tls:
             options.update(ssl_context=tls, cert_reqs=tls.verify_mode)
@@ -78,6 +79,7 @@ class Transport:
             raise InputError("The proxy must be an http, https or socks5 URL, such as http://proxy:3128.") from None
 
     def close(self) -> None:
+        self._lanes.close()
         self._pool.clear()
 
     def conceal(self, text: str) -> str:
@@ -89,7 +91,7 @@ class Transport:
 
     def exchange(self, method: str, path: str, headers: dict[str, str], body: bytes | None, timeout: float) -> Reply:
         try:
-            return within(timeout, lambda: self._exchange(method, path, headers, body, timeout))
+            return self._lanes.within(timeout, lambda: self._exchange(method, path, headers, body, timeout))
         except (OSError, ValueError, urllib3.exceptions.HTTPError, http.client.HTTPException) as error:
             failure = _explain(list(_chain(error)), timeout)
             if self._proxy:
