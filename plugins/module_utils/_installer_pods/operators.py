@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from .._findings import Finding, Resource, Severity
 from .._text import counted, one_line
 from .model import CHECK, OPERATOR_KINDS, Operator
@@ -11,26 +13,32 @@ def operator_resource(namespace: str) -> Resource:
     return Resource(OPERATOR_KINDS[namespace], name="cluster")
 
 
-def stand_down(namespace: str, operator: Operator | None, has_pods: bool = True) -> Finding | None:
+def _nothing_pruned(namespace: str, code: str, cause: str, remedy: str = "") -> Finding:
+    message = f"Nothing in {namespace} is pruned: {one_line(cause)}."
+    remedy = remedy or f"Look at: oc describe {OPERATOR_KINDS[namespace].lower()}.operator.openshift.io cluster"
+    return Finding(CHECK, code, Severity.WARNING, operator_resource(namespace), message, remedy)
+
+
+def no_operator(namespace: str, has_pods: bool) -> Finding:
+    if has_pods:
+        return _nothing_pruned(namespace, "operator_missing", "its operator's resource is missing")
+    message = f"{namespace} has no operator and no installer pods."
+    remedy = "None is needed; etcd has no operator before OpenShift 4.4."
+    return Finding(CHECK, "operator_absent", Severity.INFO, operator_resource(namespace), message, remedy)
+
+
+def stand_down(namespace: str, operator: Operator | None) -> Finding | None:
     """Why nothing in the namespace may be pruned, unless its operator is healthy and has no rollout under way."""
-
-    def because(code: str, cause: str, remedy: str, severity: Severity = Severity.WARNING) -> Finding:
-        message = f"Nothing in {namespace} is pruned: {one_line(cause)}."
-        return Finding(CHECK, code, severity, operator_resource(namespace), message, remedy)
-
-    look = f"Look at: oc describe {OPERATOR_KINDS[namespace].lower()}.operator.openshift.io cluster"
-    if operator is None and not has_pods:
-        cause = "it has no operator and no installer pods"
-        return because("operator_absent", cause, "None is needed; etcd has no operator before 4.4.", Severity.INFO)
+    because = partial(_nothing_pruned, namespace)
     if operator is None:
-        return because("operator_missing", "its operator's resource is missing", look)
+        return no_operator(namespace, has_pods=True)
     if operator.management_state != "Managed":
         cause = f"its operator's managementState is {operator.management_state}, not Managed"
         return because("operator_unmanaged", cause, "Set managementState to Managed once the manual work is done.")
     if not operator.nodes or operator.latest < 1:
-        return because("no_node_statuses", "its operator has no node statuses or no revision yet", look)
+        return because("no_node_statuses", "its operator has no node statuses or no revision yet")
     if operator.degraded:
-        return because("operator_degraded", f"its operator is degraded ({', '.join(operator.degraded)})", look)
+        return because("operator_degraded", f"its operator is degraded ({', '.join(operator.degraded)})")
     for node in operator.nodes:
         if node.target or node.current != operator.latest:
             cause = (

@@ -15,7 +15,7 @@ from .._errors import InputError
 from .._expressions import Expression
 from .._findings import Finding, Json, Resource
 from .._installer_pods.model import CHECK, LABEL_SELECTOR, OPERATOR_KINDS, Operator, Pod
-from .._installer_pods.operators import operator_resource, pinned_revisions, stand_down
+from .._installer_pods.operators import no_operator, operator_resource, pinned_revisions, stand_down
 from .._installer_pods.policy import Decision, Policy, decide
 from .._job import Job, Task
 from .._plan import Action
@@ -92,9 +92,10 @@ def _namespace(
         operator = operator_read.result()
     except ClusterError as error:
         return _stood_down(pods, error.as_finding(CHECK, operator_resource(namespace)))
-    if obstacle := stand_down(namespace, operator, bool(pods)):
+    if operator is None:
+        return _stood_down(pods, no_operator(namespace, bool(pods)))
+    if obstacle := stand_down(namespace, operator):
         return _stood_down(pods, obstacle)
-    assert operator is not None
     decisions = decide(pods, operator, policy, datetime.now(UTC))
     pinned = pinned_revisions(namespace, operator)
     findings = [decision.finding() for decision in decisions if decision.prune]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._installer_pods.model import Operator, Pod
 from ansible_collections.fleetward.openshift.plugins.module_utils._installer_pods.operators import (
+    no_operator,
     pinned_revisions,
     stand_down,
 )
@@ -137,7 +138,7 @@ def test_stand_down(state, code):
 
 
 def test_no_operator_and_no_pods_is_info():
-    assert stand_down("openshift-etcd", None, has_pods=False).severity == "info"
+    assert no_operator("openshift-etcd", has_pods=False).severity == "info"
 
 
 @pytest.mark.parametrize(("last_failed", "held"), [(0, 0), (2, 15), (5, 15), (6, 5), (17, 3), (20, 0)])
