@@ -7,17 +7,24 @@ export PATH := $(BIN):$(PATH)
 export PYTHONPATH := $(CURDIR)/tests:$(CURDIR)/.collections
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.collections
 
-.PHONY: setup demo test lint types unit e2e molecule bench lab-up lab-down
+.PHONY: setup demo test lint types unit e2e molecule compat compat-oldest compat-newest bench lab-up lab-down
 
 setup: $(VENV)/complete
 
-$(VENV)/complete: requirements.txt tests/requirements.txt
+$(VENV)/complete: requirements.txt $(wildcard tests/requirements*.txt)
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --requirement tests/requirements.txt $(PINS)
+	$(BIN)/pip install --quiet --requirement tests/requirements.txt
 	touch $@
 
 demo: setup
 	$(BIN)/python -m lab.demo
+
+lab-up: setup
+	$(BIN)/python -m lab up
+
+lab-down: setup
+	$(BIN)/python -m lab down
 
 test: lint types unit e2e molecule
 
@@ -34,13 +41,24 @@ unit: setup
 
 e2e: setup
 	$(BIN)/python -m lab install
-	$(BIN)/pytest tests/e2e -q -n 2
+	$(BIN)/pytest tests/e2e -q --numprocesses 2 --dist loadfile
 
 molecule: setup
-	for scenario in $(SCENARIOS); do $(BIN)/molecule test -s $$scenario || exit; done
+	for scenario in $(SCENARIOS); do $(BIN)/molecule test -s $$scenario </dev/null || exit; done
 
-lab-up: setup
-	$(BIN)/python -m lab up
+# The tests marked `compat`, at both ends of the supported range.
+compat: compat-oldest compat-newest
+compat-oldest: WITH := 3.11 'ansible-core==2.16.*' 'kubernetes==31.*'
+compat-newest: WITH := 3.13 ansible-core kubernetes
+compat-oldest compat-newest: compat-%: setup
+	test -x .venv-$*/bin/pip || "$$($(BIN)/python -m lab python $(firstword $(WITH)))" -m venv .venv-$*
+	.venv-$*/bin/pip install --quiet --upgrade --requirement tests/requirements-core.txt $(wordlist 2,3,$(WITH))
+	.venv-$*/bin/pip list 2>/dev/null | grep -E '^(ansible-core|kubernetes) '
+	.venv-$*/bin/pytest -q -m compat $$(grep -rl --include='test_*.py' mark.compat tests)
 
-lab-down: setup
-	$(BIN)/python -m lab down
+bench: setup .venv-peers/complete
+	$(BIN)/python -m benchmarks --peers .venv-peers $(BENCH)
+
+.venv-peers/complete: tests/benchmarks/requirements.txt
+	$(BIN)/pip install --quiet --upgrade --no-deps --no-compile --target .venv-peers --requirement $<
+	touch $@

@@ -1,4 +1,4 @@
-"""python -m lab up|down|install"""
+"""python -m lab up|down|install|python"""
 
 import argparse
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 from . import binaries, fleet
 
 parser = argparse.ArgumentParser(prog="python -m lab", description="Start or stop the lab's fleet.")
-parser.add_argument("command", choices=["up", "down", "install"])
+parser.add_argument("command", choices=["up", "down", "install", "python"])
+parser.add_argument("version", nargs="?", default="3.11", help="of the Python to install and print the path of")
 parser.add_argument("--dir", type=Path, default=Path(".lab"), help="where the clusters keep their files")
 parser.add_argument("--cluster", action="append", choices=list(fleet.CLUSTERS), help="start only this cluster")
 arguments = parser.parse_args()
@@ -16,6 +17,8 @@ if arguments.command == "up":
     print(f"The lab is up. Try: .venv/bin/ansible-playbook -i {inventory} fleetward.openshift.audit")
 elif arguments.command == "down":
     fleet.down(arguments.dir)
+elif arguments.command == "python":
+    print(binaries.python(arguments.version))
 else:
     binaries.etcd()
     for minor in binaries.KUBERNETES:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import urllib3
 
+USER_AGENT = "lab"
 TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
 
 
@@ -28,7 +29,7 @@ def object_path(obj) -> str:
 class Api:
     def __init__(self, url, ca_file, token):
         self.url = url
-        self._headers = {"Authorization": f"Bearer {token}"}
+        self._headers = {"Authorization": f"Bearer {token}", "User-Agent": USER_AGENT}
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         tls.load_verify_locations(ca_file)
         self._pool = urllib3.PoolManager(ssl_context=tls, maxsize=8, timeout=60, retries=False)

@@ -20,6 +20,11 @@ def kube_apiserver(minor: str) -> Path:
     return _installed("kubernetes-server", KUBERNETES[minor]) / "bin" / "kube-apiserver"
 
 
+def python(minor: str) -> Path:
+    """For the ends of the supported range of ansible-core, which no one Python can run."""
+    return _installed("python", minor) / "bin" / "python"
+
+
 def _installed(package: str, version: str) -> Path:
     prefix = CACHE / f"{package}-{version}"
     CACHE.mkdir(parents=True, exist_ok=True)

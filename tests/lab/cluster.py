@@ -13,7 +13,7 @@ import urllib3
 import yaml
 
 from . import binaries, pki, processes
-from .api import Api, ApiError
+from .api import USER_AGENT, Api, ApiError
 
 USERS = {
     "admin": "admin,1,system:masters",
@@ -162,13 +162,13 @@ class Cluster:
 
     @contextmanager
     def recording(self):
-        """Yields a list that, after the block, holds the audit log's event for each request made by the collection."""
+        """Yields a list that, after the block, holds the audit log's event of each request but the lab's own."""
         log = self.folder / "audit.log"
         offset, events = log.stat().st_size, []
         yield events
         with open(log) as file:
             file.seek(offset)
-            events += [event for event in map(json.loads, file) if event.get("userAgent", "").startswith("fleetward")]
+            events += [event for event in map(json.loads, file) if event.get("userAgent") != USER_AGENT]
 
     def kill_apiserver(self):
         processes.kill(self.folder, "apiserver")

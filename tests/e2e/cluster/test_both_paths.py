@@ -24,13 +24,17 @@ def play(tasks, **keywords):
 
 def results(playbooks, name):
     found = json.loads((playbooks.folder / f"{name}.json").read_text())
-    return [{key: value for key, value in each.items() if key not in ("exception", "warnings")} for each in found]
+    return [
+        {key: value for key, value in each.items() if key not in ("exception", "warnings", "ansible_parsed")}
+        for each in found
+    ]
 
 
 def task(module, **args):
     return {f"fleetward.openshift.{module}": args}
 
 
+@pytest.mark.compat
 def test_the_same_results(cluster, playbooks):
     openshift.add_unlabelled_gcp_machines(cluster)
     openshift.add_revisions(cluster, 6)
@@ -60,6 +64,7 @@ def test_the_same_results(cluster, playbooks):
     assert not [line for line in run.output.splitlines() if "<in_process>" in line and "AnsiballZ_cluster_info" in line]
 
 
+@pytest.mark.compat
 def test_environment_no_log_and_secrets(cluster, playbooks):
     token, key = cluster.tokens["auditor"], base64.b64encode((cluster.folder / "admin.key").read_bytes()).decode()
     keyed = cluster.kubeconfig_data()

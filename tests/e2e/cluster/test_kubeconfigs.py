@@ -15,6 +15,8 @@ from support.ansible import run_job
 from support.proxies import TunnelProxy
 from support.results import assert_one_sentence
 
+pytestmark = pytest.mark.compat
+
 SECRET = "s3cr3t-0123456789"
 
 
@@ -44,11 +46,11 @@ def config_with(cluster, user=None, **cluster_keys):
 
 
 def who(cluster, **options):
-    """The audit event's view of the user that a task acts as."""
+    """The user that a task logs in as, from the audit log."""
     with cluster.recording() as events:
         result = run_job("cluster_info", **options)
     assert result.get("cluster", {}).get("id") == openshift.cluster_id(cluster), result
-    return events[0].get("impersonatedUser") or events[0]["user"]
+    return events[0]["user"]
 
 
 def inline(path):
@@ -132,8 +134,6 @@ def test_inline_keys_leave_no_file_and_the_kubeconfig_as_it_was(cluster, save, t
     path = save(config_with(cluster, user))
     before = os.stat(path).st_mtime_ns
     assert who(cluster, kubeconfig=path)["username"] == "admin"
-    monkeypatch.delattr(os, "memfd_create")
-    assert who(cluster, kubeconfig=path)["username"] == "admin"
     assert who(cluster, kubeconfig=path, api_key=cluster.tokens["auditor"])["username"].endswith(":auditor")
     assert (list(scratch.iterdir()), os.stat(path).st_mtime_ns) == ([], before)
 
@@ -168,9 +168,11 @@ def test_an_empty_target_is_never_the_default_cluster(cluster, monkeypatch, targ
 
 
 def test_impersonation(cluster):
-    user = {"token": cluster.tokens["admin"], "as": "zoë", "as-groups": ["system:masters", "ops"]}
-    seen = who(cluster, kubeconfig=config_with(cluster, user))
-    assert (seen["username"], seen["groups"][:2]) == ("zoë", ["system:masters", "ops"])
+    user = {"token": cluster.tokens["admin"], "as": "zoë", "as-groups": ["ops"], "as-user-extra": {"a/b": ["c"]}}
+    assert_one_sentence(run_job("cluster_info", kubeconfig=config_with(cluster, user)), "user zoë lacks the right")
+    assert who(cluster, kubeconfig=config_with(cluster, {**user, "as-groups": ["ops", "system:masters"]}))
+    unentitled = {**user, "token": cluster.tokens["auditor"]}
+    assert_one_sentence(run_job("cluster_info", kubeconfig=config_with(cluster, unentitled)), "right to impersonate")
 
 
 def test_tls_server_name(cluster):

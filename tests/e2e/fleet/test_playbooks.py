@@ -54,6 +54,7 @@ def writes(fleet):
     return since
 
 
+@pytest.mark.compat
 def test_audit_remediate_audit_undo(fleet, playbooks, writes):
     openshift.add_unlabelled_gcp_machines(fleet[0])
     openshift.add_revisions(fleet[1], 8)
@@ -81,7 +82,7 @@ def test_audit_remediate_audit_undo(fleet, playbooks, writes):
     assert "record only" in undo.output
 
 
-@pytest.mark.parametrize("playbook", ["audit", "remediate"])
+@pytest.mark.parametrize("playbook", ["audit", pytest.param("remediate", marks=pytest.mark.compat)])
 def test_a_cluster_that_cannot_be_read_stops_no_other(cluster, playbooks, playbook):
     cluster.api.create(objects.gcp_machine("m"))
     hosts = {
@@ -165,6 +166,7 @@ def test_skipped_clusters_and_a_cluster_named_twice(fleet, playbooks, writes):
     assert codes(entries["twin"]) == ["duplicate_cluster"]
 
 
+@pytest.mark.compat
 def test_a_failing_canary_leaves_the_others_untouched(fleet, playbooks):
     for cluster in fleet:
         cluster.api.create(objects.gcp_machine("m"))
