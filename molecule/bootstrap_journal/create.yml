@@ -9,3 +9,5 @@
       ansible.builtin.command:
         argv: ["{{ ansible_playbook_python }}", -m, support.journal_node, "{{ folder }}"]
         creates: "{{ folder }}"
+      environment:
+        PYTHONPATH: "{{ playbook_dir }}/../../tests:{{ playbook_dir }}/../../.collections"

@@ -18,6 +18,7 @@ from .log import Log
 from .streams import Budget, File, Slice, Stream, decompressed
 
 MAX_FILES = 100_000
+MAX_CANDIDATES = 1000
 MAX_LOGS = 200
 MAX_RECORD_FILE = 16 * MIB
 
@@ -102,9 +103,9 @@ def folder_members(folder: str, budget: Budget) -> Iterator[Member]:
         yield from tar_members(decompressed(File(newest), newest, budget), newest, budget)
 
 
-def _require_few(count: int, name: str) -> None:
-    if count > MAX_FILES:
-        raise InputError(f"{name} holds more than the limit of {MAX_FILES:,} files.")
+def _require_few(count: int, name: str, limit: int = MAX_FILES, what: str = "files") -> None:
+    if count > limit:
+        raise InputError(f"{name} holds more than the limit of {limit:,} {what}; name one install's logs.")
 
 
 def collect(members: Iterable[Member], name: str, budget: Budget) -> Contents:
@@ -122,21 +123,17 @@ def collect(members: Iterable[Member], name: str, budget: Budget) -> Contents:
             containers.add_log(found[1], member.stream)
         elif found:
             containers.add_inspection(found[1], _load(member, contents))
-        elif _LOOSE.search(path) and not _NEVER.search(path) and len(loose) < 10 * MAX_LOGS:
+        elif _LOOSE.search(path) and not _NEVER.search(path):
             loose.append(member)
-        _require_few_logs(contents, name)
+            _require_few(len(loose), name, MAX_CANDIDATES, "files that may be logs")
+        _require_few(len(contents.logs), name, MAX_LOGS, "logs")
     contents.events += containers.failures()
     is_bundle = bool(contents.logs or contents.events)
     for member in loose:
         if not is_bundle or member.path.endswith(".openshift_install.log"):
             _add_log(contents, member, "", budget, certain=bool(re.search(r"\.(?:log|journal)\b", member.path.lower())))
-            _require_few_logs(contents, name)
+            _require_few(len(contents.logs), name, MAX_LOGS, "logs")
     return contents
-
-
-def _require_few_logs(contents: Contents, name: str) -> None:
-    if len(contents.logs) > MAX_LOGS:
-        raise InputError(f"{name} holds more than the limit of {MAX_LOGS} logs; name one install's folder.")
 
 
 def _add_log(contents: Contents, member: Member, node: str, budget: Budget, certain: bool = True) -> None:

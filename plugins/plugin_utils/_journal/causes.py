@@ -16,7 +16,7 @@ MAX_EVIDENCE = 8
 NAMED = 4
 
 # These log a fault again and again for as long as it lasts, so one that they stop logging is over.
-_DAEMON = re.compile(r"(?:^|/)(?:hyperkube|kubelet|kubenswrapper|crio)(?:\.sh|\.service)?$")
+_DAEMON = re.compile(r"(?:^|/)(?:hyperkube|kubelet|kubenswrapper|crio|approve-csr)(?:\.sh|\.service)?$")
 _DAEMON_FADES = 900
 
 
@@ -65,7 +65,8 @@ class Causes:
             suspect.evidence[MAX_EVIDENCE - 1 if count else 1 :] = lines
         lasting = self._grace if rule.lasting == GRACE_PERIOD else rule.lasting
         if suspect.count >= rule.times and now - suspect.first >= lasting:
-            suspect.stands, suspect.rule = True, rule
+            suspect.rule = suspect.rule if suspect.stands and suspect.rule.rank < rule.rank else rule
+            suspect.stands = True
         if rule.gives_up:
             self._confirm(now)
         return suspect

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import stat
@@ -14,11 +15,24 @@ class CopyFile:
     """An earlier copy stays until there is something to replace it with, as its node may be gone."""
 
     def __init__(self, path: str, append: bool) -> None:
-        self.written = False
+        self._written = False
         self._path, self._append = path, append
         self.write([])
+        self._before = self._digest()
+
+    @property
+    def changed(self) -> bool:
+        return self._written and self._digest() != self._before
+
+    def _digest(self) -> bytes | None:
+        try:
+            with open(self._path, "rb") as file:
+                return hashlib.file_digest(file, "sha256").digest()
+        except OSError:
+            return None
 
     def write(self, records: list[Json]) -> None:
+        """The fields are sorted, since journalctl gives them in another order each time."""
         flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW | os.O_NONBLOCK
         try:
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
@@ -26,10 +40,10 @@ class CopyFile:
                 if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                     raise InputError(f"save_to {self._path} is not a regular file.")
                 os.fchmod(file.fileno(), 0o600)
-                if records and not (self.written or self._append):
+                if records and not (self._written or self._append):
                     file.truncate(0)
-                file.writelines(f"{json.dumps(record)}\n" for record in records)
+                file.writelines(f"{json.dumps(record, sort_keys=True)}\n" for record in records)
         except OSError as error:
             reason = "it is a symbolic link" if os.path.islink(self._path) else error.strerror
             raise InputError(f"save_to {self._path} cannot be written: {reason}.") from None
-        self.written |= bool(records)
+        self._written |= bool(records)

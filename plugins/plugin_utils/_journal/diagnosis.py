@@ -29,7 +29,7 @@ def awaited(engine: Engine) -> str:
     """What has to happen next. Pods come first, as manifests mostly wait for them."""
     waits = sorted(engine.waits.all(), key=lambda wait: wait.rule.name != "pod")
     titles = (f"{wait.title} ({wait.reason})" if wait.rule.name == "pod" else wait.title for wait in waits)
-    return listed(titles, 5) or (engine.progress.last.awaits if engine.progress.last else "bootstrap to start")
+    return listed(titles, 5) or (engine.progress.last.awaits if engine.progress.last else "a first milestone")
 
 
 def causes(engine: Engine) -> list[Json]:
@@ -65,8 +65,8 @@ def diagnose(engine: Engine) -> Json:
     elif found:
         status, summary = Status.FAILING, f"Bootstrap is failing ({found[0]['id']}). {found[0]['summary']}"
     elif engine.read:
-        stage = f"has reached {last.name}" if last else "shows no milestone"
-        status, summary = Status.IN_PROGRESS, f"Bootstrap is unfinished: it {stage}, and waits for {awaited(engine)}."
+        stage = f" has reached {last.name}," if last else " is unfinished,"
+        status, summary = Status.IN_PROGRESS, f"Bootstrap{stage} and waits for {awaited(engine)}."
     else:
         status, summary = Status.EMPTY, "The journal has no entries."
     return {

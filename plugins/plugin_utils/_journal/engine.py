@@ -90,10 +90,10 @@ class Engine:
     def _ends_anything(self, verdict: Verdict) -> bool:
         """Most manifests are accepted at the first try, and then their line is only chatter."""
         self.recognised = True
-        for hit in verdict.resolves:
-            if self.waits.holds(hit.rule.name, hit.subject) or hit.rule.name in self.causes.ever_suspected:
-                return True
-        return False
+        return any(map(self._ends, verdict.resolves))
+
+    def _ends(self, hit: Hit) -> bool:
+        return self.waits.holds(hit.rule.name, hit.subject) or hit.rule.name in self.causes.ever_suspected
 
     def _consider(self, entry: Entry, verdict: Verdict) -> None:
         time, source, text, _ = entry
@@ -142,7 +142,8 @@ class Engine:
     def _apply(self, verdict: Verdict, line: Line, outcome: _Outcome) -> None:
         self.recognised = True
         for hit in verdict.resolves:
-            self._resolve(hit, outcome)
+            if self._ends(hit):
+                self._resolve(hit, outcome)
         for hit in verdict.milestones:
             self._reach(hit, line, outcome)
         if self.progress.complete:

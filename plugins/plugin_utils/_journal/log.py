@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import sys
 from collections.abc import Iterable, Iterator
 
 from ...module_utils._errors import InputError
@@ -11,8 +12,8 @@ from ...module_utils._text import detect_encoding
 from .entry import Entry, entries_of, strip_escapes
 from .headers import Headers, date_hint
 from .records import export_records, json_records
-from .streams import Stream
-from .text import Lines, TextParser
+from .streams import Gunzip, Stream
+from .text import Lines, TextParser, tidy
 
 HEAD = 64 * 1024
 
@@ -38,7 +39,8 @@ class Log:
         self._start = stream.peek(HEAD)
         self._encoding = detect_encoding(self._start[:4])
         head = self._start.decode(self._encoding, "replace")
-        self._head = strip_escapes(head).replace("\r", "\n")
+        self._head = strip_escapes(tidy(head))
+        self._is_mostly_zeros = head.count("\0") > len(head) / 2
         self._is_export = bool(_EXPORT.search(self._head))
         self._is_json = not self._is_export and bool(_JSON.search(self._head))
 
@@ -52,8 +54,7 @@ class Log:
         for magic, what in _OTHER_FORMATS.items():
             if self._start.startswith(magic):
                 return what
-        text = self._head.replace("\0", "")
-        if not self._is_export and (len(text) < len(self._head) / 2 or len(_NOT_TEXT.findall(text)) > len(text) / 10):
+        if not self._is_export and (self._is_mostly_zeros or len(_NOT_TEXT.findall(self._head)) > len(self._head) / 10):
             return "a binary file, not a log"
         return None
 
@@ -68,6 +69,9 @@ class Log:
         """`near` is a time close enough to the log's start to give its lines their year."""
         if objection := self.objection:
             raise InputError(f"The journal {self.name} is {objection}.")
+        if isinstance(self._stream, Gunzip):
+            # Expanding is far quicker than reading, so damage or excess is found first.
+            self._stream.fork().seek(sys.maxsize)
         chunks = _as_utf8(self._stream.chunks(), self._encoding)
         if not (self._is_export or self._is_json):
             return TextParser(near, self._head).parse(self.lines.split(chunks))

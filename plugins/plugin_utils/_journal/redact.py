@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from ...module_utils._text import one_line
 from .entry import MAX_MESSAGE, shorten, time_of_day
@@ -47,7 +48,12 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\ufeff]")
 
 
 def clean(text: str, limit: int = MAX_SHOWN) -> str:
-    text = _INVISIBLE.sub("", shorten(text, MAX_MESSAGE))
+    return _clean(shorten(text, MAX_MESSAGE), limit)
+
+
+@lru_cache(maxsize=256)
+def _clean(text: str, limit: int) -> str:
+    text = _INVISIBLE.sub("", text)
     for secret in _SECRETS:
         text = secret.sub(rf"\g<1>{HIDDEN}", text)
     return shorten(one_line(_DIGEST.sub(r"\1", text), 4 * MAX_MESSAGE), limit)

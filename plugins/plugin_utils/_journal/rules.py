@@ -125,7 +125,7 @@ def _load(item: str | Json) -> list[Rule]:
     document = load_document(item, "rule file", MIB)
     if not isinstance(document, dict) or not isinstance(document.get("rules"), list):
         raise InputError(f"The rule file {item} must be a mapping with format_version and a list called rules.")
-    if document.get("format_version") != FORMAT_VERSION:
+    if str(document.get("format_version")) != str(FORMAT_VERSION):
         raise InputError(f"The rule file {item} must have format_version: {FORMAT_VERSION}, which this release reads.")
     return [_parse(data, f"Rule {number} of {item}") for number, data in enumerate(document["rules"], 1)]
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ...module_utils._text import MIB
@@ -26,6 +28,11 @@ _OWN_LINE = re.compile(r" {16}|Error: |panic: |[IWEF]\d{4} \d\d:")
 _LOGRUS_ESCAPE = re.compile(r'\\(["\\nt])')
 
 
+def tidy(text: str) -> str:
+    """Undo what Windows, web pages and crashes put into a log."""
+    return text.replace("\r", "\n").replace("\xa0", " ").replace("\0", "").replace("\ufeff", "")
+
+
 class Lines:
     """Cuts bytes into lines. Where the bytes were split makes no difference."""
 
@@ -36,11 +43,11 @@ class Lines:
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         rest = ""
         for chunk in chunks:
-            text = decoder.decode(chunk).replace("\r", "\n").replace("\0", "").replace("\ufeff", "")
-            first, newline, text = text.partition("\n")
+            first, newline, text = tidy(decoder.decode(chunk)).partition("\n")
             rest += first[: MAX_LINE + 1 - len(rest)]
             if newline:
-                lines = [self._whole(rest), *text.split("\n")]
+                lines = text.split("\n")
+                lines.insert(0, self._whole(rest))
                 rest = lines.pop()
                 yield [strip_escapes(line) for line in lines] if "\x1b" in text else lines
         yield [self._whole(rest + decoder.decode(b"", final=True))]
@@ -54,11 +61,11 @@ class TextParser:
     """Holds back the latest entry, since a terminal may have wrapped the rest of it onto the next line."""
 
     def __init__(self, near: float, head: str) -> None:
-        """`head` is the log's start, whose widest line tells where a terminal would have wrapped."""
+        """`head` is the log's start, which tells where a terminal would have wrapped."""
         self._headers = Headers(near)
         self._known: dict[str, Header] = {}
         self._entries: list[Entry] = []
-        self._width = max((len(line) for line in head.split("\n") if not _NOT_LOG.match(line)), default=0)
+        self._widths = _widths(head)
         self._previous = ""
         """The line before this one, while it belongs to an entry with a header."""
 
@@ -78,7 +85,8 @@ class TextParser:
             if not header:
                 previous = self._add_bare(line, previous) if line.strip() else previous
             elif text and not text.isspace():
-                append((header[0], header[1], text, header[2]))
+                time, source, fields = header
+                append((time, source, text, fields))
                 previous = line
             else:
                 previous = ""
@@ -104,7 +112,7 @@ class TextParser:
             self._entries.append((seconds_of(found[1]), "installer", _installer_text(found[2], found[3]), {}))
         elif _CONSOLE.match(text):
             self._entries.append((None, "installer", text.strip(), {}))
-        elif previous and (glue := _wrapped(previous, text, self._width)) is not None:
+        elif previous and (glue := _wrapped(previous, text, self._widths)) is not None:
             time, source, start, fields = self._entries[-1]
             self._entries[-1] = (time, source, (start + glue + text)[:MAX_LINE], fields)
             return line
@@ -116,13 +124,22 @@ class TextParser:
         return ""
 
 
-def _wrapped(previous: str, text: str, widest: int) -> str | None:
-    """What joins two lines if the first ran out of room, which is when it is as wide as the log gets."""
-    if widest < NARROWEST_TERMINAL or max(len(previous), len(text)) > widest or _OWN_LINE.match(text):
+def _widths(head: str) -> list[int]:
+    """Where lines may have been wrapped: at the widest, and at a length that a line with no header often follows."""
+    lines = [line for line in head.split("\n") if line.strip() and not _NOT_LOG.match(line)]
+    followed = Counter(len(line) for line, after in itertools.pairwise(lines) if "]: " in line and "]: " not in after)
+    widths = [width for width, count in followed.most_common(1) if count > 1]
+    return [width for width in (*widths, max(map(len, lines), default=0)) if width >= NARROWEST_TERMINAL]
+
+
+def _wrapped(previous: str, text: str, widths: list[int]) -> str | None:
+    """What joins two lines, if the first one ran out of room."""
+    if _OWN_LINE.match(text):
         return None
-    if len(previous) == widest:
-        return ""
-    return " " if len(previous) + 1 + len(text.split(None, 1)[0]) >= widest else None
+    for width in widths:
+        if len(previous) <= width <= len(previous) + 1 + len(text.split(None, 1)[0]) and len(text) <= width:
+            return "" if len(previous) == width else " "
+    return None
 
 
 def _installer_text(level: str, message: str) -> str:

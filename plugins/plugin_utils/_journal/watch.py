@@ -152,7 +152,7 @@ class Watch:
         return "; ".join([*parts, f"lines read: {engine.read}"])
 
     def _result(self) -> Json:
-        return {**diagnose(self._engine), "cursor": self._cursor, "changed": bool(self._copy and self._copy.written)}
+        return {**diagnose(self._engine), "cursor": self._cursor, "changed": bool(self._copy and self._copy.changed)}
 
     def _failure(self, code: str, severity: Severity, message: str) -> Json:
         result = self._result()

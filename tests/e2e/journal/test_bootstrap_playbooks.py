@@ -7,9 +7,10 @@ from contextlib import contextmanager
 
 import pytest
 
+from lab import pki
 from support import journals
 from support.ansible import BIN, ROOT, Run, environment
-from support.journal_node import Journal, Link, eventually
+from support.journal_node import Journal, Link, demanding_tls, eventually, gateway
 from support.journals import COMPLETE, Line, failed_install, healthy_install, short, up_to_the_api
 
 QUICK = {"bootstrap_journal_poll_interval": 0.2, "group": "openshift_bootstrap"}
@@ -79,6 +80,21 @@ def test_more_installs_than_forks_are_all_watched_at_once(tmp_path, playbooks, n
     assert run.statuses == {"a": "clean", "b": "clean", "c": "findings", "gone": "incomplete", "typo": "incomplete"}
     assert run.report["clusters"]["c"]["bootstrap"]["causes"][0]["id"] == "control_plane_timeout"
     assert run.output.count("[b] 09:00:20 bootkube.sh: API is up") == 1
+
+
+def test_the_playbook_reads_a_gateway_and_never_uses_ssh(tmp_path, playbooks, journal):
+    journal.add(healthy_install())
+    pki.create(tmp_path)
+    tls = demanding_tls(tmp_path / "server.crt", tmp_path / "server.key", tmp_path / "ca.crt")
+    with gateway(tmp_path, journal) as port, Link(port, tls) as link:
+        host = {
+            "ansible_ssh_executable": "/nonexistent/ssh",
+            "bootstrap_journal_gateway": f"127.0.0.1:{link.port}",
+            "bootstrap_journal_client_cert": "server.crt",
+            "bootstrap_journal_client_key": "server.key",
+        }
+        run = playbooks.run("watch_bootstrap", {"lab": host}, bootstrap_journal_timeout=30, **QUICK)
+    assert (run.status, run.statuses) == (0, {"lab": "clean"}), run.output
 
 
 def test_no_log_prints_no_line_and_check_mode_writes_no_file(tmp_path, playbooks, node, journal):

@@ -96,6 +96,9 @@ HARMLESS = [
     Line(0, "Tearing down temporary bootstrap control plane..."),
     Line(0, "dial tcp: lookup telemetry.example.com: no such host", "zincati"),
     Line(0, "/usr/local/bin/approve-csr.sh: line 8: oc: command not found", "approve-csr.sh"),
+    Line(0, "Unable to connect: dial tcp: lookup api-int.a.example.com: no such host", "approve-csr.sh"),
+    Line(0, 'Failed to create "secret-pull-secret.yaml" secrets.v1./pull-secret -n a: Unauthorized'),
+    Line(0, "ERROR Cluster operator console Degraded is True: x509: certificate signed by unknown authority"),
     Line(0, "sssd.service: Scheduled restart job, restart counter is at 9.", "systemd"),
     Line(0, "core : PWD=/home/core ; USER=root ; COMMAND=/bin/grep bootkube.service complete", "sudo"),
 ]
@@ -180,6 +183,12 @@ def test_an_unresolved_internal_name_counts_once_bootstrap_gives_up():
     lines = [Line(0, "Unable to resolve API_INT_URL api-int.a.example.com"), *up_to_the_api(1)]
     assert ids(run(lines)) == []
     assert ids(run([*lines, Line(1220, POD_TIMEOUT)])) == ["dns_lookup", "control_plane_timeout"]
+
+
+def test_the_old_wait_for_etcd_counts_from_its_announcement():
+    lines = [Line(0, "Waiting for etcd cluster..."), *(Line(at, "Error:  unhealthy cluster") for at in (600, 1200))]
+    assert ids(run(lines)) == ["etcd_unhealthy"]
+    assert ids(run([*lines, Line(1300, "etcd cluster up. Killing etcd certificate signer...")])) == []
 
 
 def test_a_restarting_unit_is_quoted_before_its_exit():

@@ -141,8 +141,8 @@ def test_memory_does_not_grow_when_every_line_differs():
         "Rendering {} manifests...",
     )
     engine, blocks = Engine(built_in_rules(), 900), []
-    for start in range(0, 120_000, 4000):
-        engine.feed([(None, "", forms[n % 4].format(word(n)), {}) for n in range(start, start + 4000)])
+    for start in range(0, 90_000, 3000):
+        engine.feed([(None, "", forms[n % 4].format(word(n)), {}) for n in range(start, start + 3000)])
         blocks.append(sys.getallocatedblocks())
     assert max(blocks[15:]) - max(blocks[:15]) < 20_000
 

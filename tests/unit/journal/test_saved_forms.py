@@ -69,6 +69,7 @@ SAME = {
     "UTF-16 with no mark": TEXT.encode("utf-16-be"),
     "blank lines": TEXT.replace("\n", "\n\n \n"),
     "no last newline": TEXT.rstrip(),
+    "no-break spaces": TEXT.replace(" ", "\xa0"),
     "colours": each_line(lambda line: f"\x1b[0;1;31m{line}\x1b[0m"),
     "quoted": each_line(lambda line: f"> > {line}"),
     "indented": each_line(lambda line: f"    {line}"),
@@ -103,6 +104,11 @@ def test_the_diagnosis_is_the_same_for(tmp_path, form):
     assert result["causes"][0]["summary"] == expected["causes"][0]["summary"]
     assert [item["milestone"] for item in result["timeline"]] == [item["milestone"] for item in expected["timeline"]]
     assert result["timeline"][0]["time"] in (None, "2025-03-11T09:00:00Z")
+
+
+def test_wrapped_lines_are_joined_though_one_was_left_whole(tmp_path):
+    whole = short([Line(1222, "Writing asset: " + "a/" * 100)], banner="")
+    assert read(tmp_path, hard_wrapped(97) + whole)["lines"] == run(LINES)["lines"]
 
 
 def test_a_zone_is_taken_to_utc(tmp_path):

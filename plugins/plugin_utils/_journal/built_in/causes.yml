@@ -32,7 +32,7 @@ rules:
     remedy: Renew the certificate of the registry or proxy, and check the node's clock.
     match: 'certificate has expired'
     also: &pull
-      - 'docker://|[Pp]ull(?:ing)?\b|(?:container|docker) registry|ImagePull|/v2/|eading manifest|initializing source'
+      - 'docker://|[Pp]ull(?:ing)?\b(?!-secret)|(?:container|docker) registry|ImagePull|/v2/|eading manifest|initializing source'
       - 'unable to (?:read|retrieve|load) (?:release )?image|Mirrors also failed|[Ii]mage (?:info|extract)'
   - cause: certificate_expired
     summary: A certificate has expired
@@ -58,7 +58,7 @@ rules:
     remedy: Pass the host's CPU model through to the virtual machine, or choose one of x86-64-v2 or later.
     match: 'CPU does not support x86-64-v\d'
 
-  # The installer's last try at the API after a timeout says little about the wait before it.
+  # The installer's own lookups tell of the machine that it runs on and not of bootstrap, so they rank low.
   - cause: dns_lookup
     rank: 65
     summary: A DNS lookup fails
@@ -68,7 +68,6 @@ rules:
     match: 'Attempted to gather .*lookup (?P<subject>api[\w.-]+)'
   # A cloud's new record for api takes some minutes to appear.
   - cause: dns_lookup
-    rank: 20
     lasting: 10m
     match: 'Still waiting for the Kubernetes API: .*lookup (?P<subject>api\.[\w.-]+)'
   # Bootstrap carries on after this line, so it counts only if bootstrap then gives up.
@@ -82,6 +81,12 @@ rules:
     match:
       - 'lookup (?P<subject>api(?:-int)?\.[\w.-]+)(?: on \S+)?: '
       - 'Could not resolve host: (?P<subject>api(?:-int)?\.[\w.-]+)'
+    source: '^(?!approve-csr)'
+  # approve-csr starts polling before anything is up.
+  - cause: dns_lookup
+    rank: 20
+    lasting: 10m
+    match: 'lookup (?P<subject>api(?:-int)?\.[\w.-]+)(?: on \S+)?: '
   - cause: dns_lookup
     rank: 20
     match:
@@ -106,7 +111,7 @@ rules:
       - 'x509: certificate relies on legacy Common Name'
       - 'x509: certificate is not valid for any names'
       - 'x509: cannot validate certificate for'
-    unless: 'Unable to authenticate the request'
+    unless: 'Unable to authenticate the request|^\w+ Cluster operator '
   - cause: untrusted_certificate
     match: 'x509: certificate is valid for '
     also: *pull
@@ -127,6 +132,8 @@ rules:
       - '(?:status|code|StatusCode:|registry) 40[13]\b'
       - ': denied\b'
     also: *pull
+  - cause: registry_auth
+    match: 'unauthorized: (?:authentication required|access to the requested resource)'
   - cause: registry_auth
     summary: The pull secret cannot be read
     match:
@@ -174,7 +181,7 @@ rules:
       - '(?:status|code|registry):? 50[0234]\b'
       - 'toomanyrequests'
     also: *pull
-    unless: ':6443|:2379|pull-secret'
+    unless: ':6443|:2379'
 
   - cause: ignition_version
     rank: 30
@@ -245,6 +252,7 @@ rules:
     remedy: >-
       Remove the file that the evidence names from /etc/kubernetes/manifests, and bootkube goes on by itself. Then
       look at why the earlier attempt ended.
+    until: api_up
     match: '/etc/kubernetes/(?:manifests|bootstrap-\w+)\S*: file exists'
 
   # One back-off is common in a healthy bootstrap. A long one means that it has crashed many times.

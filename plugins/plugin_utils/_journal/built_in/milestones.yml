@@ -61,6 +61,8 @@ rules:
     match:
       - '^API is up'
       - '^INFO API v\S+ up'
+      # Before 4.8 nothing says so but the first manifest.
+      - '^(?:Created|Skipped) "0000_00_cluster-version-operator_00_namespace'
   - milestone: control_plane_up
     order: 100
     awaits: the control plane to be available

@@ -49,6 +49,7 @@ rules:
     until: etcd_ready
     becomes: etcd_unhealthy
     match:
+      - '^Waiting for etcd cluster'
       - '^etcdctl failed\. Retrying'
       - ' is unhealthy: (?P<reason>failed to .*)'
       - '^Error: +unhealthy cluster'
