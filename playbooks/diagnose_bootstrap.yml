@@ -41,14 +41,6 @@
           ansible.builtin.import_role:
             name: fleetward.openshift.bootstrap_journal
             rolespec_validate: false
-
-        - name: Show the journal and its diagnosis
-          tags: bootstrap_journal
-          ansible.builtin.debug:
-            msg:
-              - journal: "{{ bootstrap_journal_result.lines }}"
-              - diagnosis: "{{ bootstrap_journal_result.summary }}"
-              - causes: "{{ bootstrap_journal_result.causes }}"
       rescue:
         - name: Note the failure
           ansible.builtin.import_tasks: tasks/note_failure.yml

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
 
 from ..module_utils._findings import Json
+from ..module_utils._text import one_line
 from ..plugin_utils._journal.info import journal_info
 from ..plugin_utils._plain import plain
 
@@ -15,4 +17,10 @@ class ActionModule(ActionBase):
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         result: Json = super().run(tmp, task_vars)
-        return {**result, **journal_info(plain(self._task.args), self._loader.get_basedir())}
+        lines: list[str] = []
+        result |= journal_info(plain(self._task.args), self._loader.get_basedir(), lines.append)
+        # In one piece, so that hosts do not mingle. Display knows nothing of no_log.
+        if lines and not self._task.no_log:
+            host = one_line((task_vars or {}).get("inventory_hostname"))
+            Display().display("\n".join(f"[{host}] {line}" for line in lines))
+        return result

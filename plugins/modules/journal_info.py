@@ -21,6 +21,10 @@ options:
         C(openshift-install gather bootstrap). A file may be gzipped.
     type: str
     required: true
+  show:
+    description: Also print the filtered log, and the causes with their evidence.
+    type: bool
+    default: false
   max_expanded_mib:
     description: Fail when compressed data expands to more than this many MiB in all.
     type: int

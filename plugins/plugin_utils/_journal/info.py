@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+
 from ...module_utils._errors import FleetwardError, InputError
 from ...module_utils._findings import Json, Severity
 from ...module_utils._text import MIB, counted
@@ -15,11 +17,12 @@ from .text import MAX_LINE
 SPEC: dict[str, Json] = {
     **SHARED_SPEC,
     "path": {"type": "str", "required": True},
+    "show": {"type": "bool", "default": False},
     "max_expanded_mib": {"type": "int", "default": 4096},
 }
 
 
-def journal_info(args: Json, playbook_dir: str = ".") -> Json:
+def journal_info(args: Json, playbook_dir: str = ".", say: Callable[[str], None] = print) -> Json:
     try:
         params = validate(args, SPEC, "journal_info")
         if not params["path"].strip() or "\0" in params["path"]:
@@ -38,4 +41,17 @@ def journal_info(args: Json, playbook_dir: str = ".") -> Json:
         message = f"Only the first {MAX_LINE // MIB} MiB of {counted(saved.overlong, 'longer line')} was read."
         remedy = "Check that the log has kept its line ends."
         result["findings"].append(finding("line_too_long", Severity.UNKNOWN, message, remedy))
+    if params["show"]:
+        for line in _for_reading(result):
+            say(line)
     return result
+
+
+def _for_reading(result: Json) -> Iterator[str]:
+    yield from result["lines"]
+    yield "Read {read} lines, and folded {folded}.".format(**result["stats"])
+    for number, cause in enumerate(result["causes"], 1):
+        yield f"Cause {number}, {cause['id']}: {cause['summary']}"
+        yield from (f"  Evidence: {line}" for line in cause["evidence"])
+        yield f"  Remedy: {cause['remedy']}"
+    yield result["summary"]

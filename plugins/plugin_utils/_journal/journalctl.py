@@ -20,7 +20,8 @@ MAX_PAGE_BYTES = 32 * 1024 * 1024
 _STATUS = re.compile(r"^fleetward-status=(\d+)$", re.MULTILINE)
 _END = "fleetward-end"
 _NOT_FOUND = "127"
-_HOPELESS = re.compile(r"insufficient permissions|Permission denied|Failed to seek|Failed to add match|nrecognized opt")
+_NOT_ALLOWED = re.compile(r"due to insufficient permissions|You are currently not seeing messages")
+_HOPELESS = re.compile(r"Permission denied|Failed to seek|Failed to add match|nrecognized opt")
 
 
 class Journalctl:
@@ -35,16 +36,18 @@ class Journalctl:
     def command(self, cursor: str | None) -> str:
         # --after-cursor would skip a real record whenever the cursor's own is not among the matches.
         arguments = shlex.join([f"--cursor={cursor}"] * bool(cursor) + self._arguments)
-        read = f"LC_ALL=C SYSTEMD_COLORS=0 journalctl {arguments} </dev/null; echo fleetward-status=$?"
-        return f"{{ {read}; }} | head -n {PAGE} | head -c {MAX_PAGE_BYTES}; echo; echo {_END}"
+        # Errors are held back until the end, as on a terminal they could land in the middle of a record.
+        read = f"said=$(LC_ALL=C SYSTEMD_COLORS=0 journalctl {arguments} </dev/null 2>&1 >&3); status=$?"
+        report = 'echo "$said"; echo fleetward-status=$status'
+        return f"echo; {{ {read}; {report}; }} 3>&1 | head -n {PAGE} | head -c {MAX_PAGE_BYTES}; echo; echo {_END}"
 
     def fetch(self, cursor: str | None) -> Page:
         output, errors = self._shell(self.command(cursor))
         lines = strip_escapes(output).replace("\r", "").split("\n")
         other = "\n".join(line for line in lines if not line.startswith("{"))
-        said = clean(_STATUS.sub("", other).replace(_END, "") + " " + errors, 300)
+        said = clean(_STATUS.sub("", other).replace(_END, ""), 300)
         if _END not in lines:
-            raise UnavailableError(f"the connection ended early{': ' + said if said else ''}")
+            raise UnavailableError(f"the command did not finish: {clean(f'{said} {errors}', 300) or 'no reason given'}")
         parsed = (json_record(line) for line in lines if line.startswith("{"))
         records = [record for record in parsed if record and is_cursor(record.get("__CURSOR"))]
         status = _STATUS.search(other)
@@ -54,9 +57,10 @@ class Journalctl:
             return Page(records, more=True)
         if status[1] == _NOT_FOUND:
             raise InputError("The host has no journalctl; check that it is the bootstrap node.")
-        if not records and _HOPELESS.search(said):
-            hint = " Use become, or a user in the group systemd-journal." if "ermission" in said else ""
-            raise InputError(f"journalctl cannot read the journal: {said.rstrip('.')}.{hint}")
-        if status[1] != "0" and (said or records):
+        if not records and _NOT_ALLOWED.search(other):
+            raise InputError("The user may not read the journal; use become, or a user in the group systemd-journal.")
+        if status[1] != "0" and _HOPELESS.search(said):
+            raise InputError(f"journalctl cannot read the journal: {said.rstrip('.')}.")
+        if status[1] != "0":
             raise UnavailableError(f"journalctl ended with status {status[1]}: {said}")
         return Page(records, more=False)

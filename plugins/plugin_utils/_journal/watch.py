@@ -163,7 +163,7 @@ class Watch:
             else "Put right the cause that is named, or allow a longer timeout, and watch again."
         )
         if not self._answered:
-            result["findings"] = []
+            result |= {"findings": [], "summary": message}
         result["findings"].append(finding(code, severity, message, remedy))
         parts = [message, result["summary"] if self._answered else "", *(c["remedy"] for c in result["causes"][:1])]
         return {**result, "failed": True, "msg": " ".join(filter(None, parts))}

@@ -1,6 +1,7 @@
 ---
 # A null leaves the option to the module's default.
 bootstrap_journal_path: null
+bootstrap_journal_show: true
 bootstrap_journal_max_expanded_mib: 4096
 
 bootstrap_journal_grace_period: 15m

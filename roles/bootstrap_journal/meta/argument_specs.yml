@@ -32,6 +32,10 @@ argument_specs:
       bootstrap_journal_path:
         description: A saved log, a folder or a gather bundle on the controller. Without it, the host is watched.
         type: raw
+      bootstrap_journal_show:
+        description: Print a saved journal and its causes. A watch always prints.
+        type: bool
+        default: true
       bootstrap_journal_max_expanded_mib:
         description: Fail when compressed data expands to more than this many MiB.
         type: int

@@ -3,6 +3,7 @@
   tags: bootstrap_journal
   fleetward.openshift.journal_info:
     path: "{{ bootstrap_journal_path }}"
+    show: "{{ bootstrap_journal_show }}"
     max_expanded_mib: "{{ bootstrap_journal_max_expanded_mib }}"
     grace_period: "{{ bootstrap_journal_grace_period }}"
     include: "{{ bootstrap_journal_include }}"

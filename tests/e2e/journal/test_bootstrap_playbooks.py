@@ -13,6 +13,7 @@ from support.ansible import BIN, ROOT, Run, environment
 from support.journal_node import Journal, Link, demanding_tls, eventually, gateway
 from support.journals import COMPLETE, Line, failed_install, healthy_install, short, up_to_the_api
 
+EXAMPLE = ROOT / "examples/journals/failed-install.log"
 QUICK = {"bootstrap_journal_poll_interval": 0.2, "group": "openshift_bootstrap"}
 
 
@@ -102,6 +103,7 @@ def test_no_log_prints_no_line_and_check_mode_writes_no_file(tmp_path, playbooks
     options = {"directory": journal.folder, "save_to": tmp_path / "copy.json"}
     tasks = [
         {"fleetward.openshift.journal_watch": options, "no_log": True, "register": "seen"},
+        {"fleetward.openshift.journal_info": {"path": EXAMPLE, "show": True}, "no_log": True},
         {"ansible.builtin.assert": {"that": "seen.status == 'complete' and seen is not changed"}},
     ]
     run = playbooks.run([{"hosts": "all", "gather_facts": False, "tasks": tasks}], {"lab": node}, "--check")
@@ -119,13 +121,12 @@ def diagnose_without_inventory(folder, *flags):
 
 
 def test_diagnosing_the_example_needs_no_inventory(tmp_path):
-    run = diagnose_without_inventory(
-        tmp_path, "-e", f"bootstrap_journal_path={ROOT}/examples/journals/failed-install.log"
-    )
+    run = diagnose_without_inventory(tmp_path, "-e", f"bootstrap_journal_path={EXAMPLE}")
     assert run.status != 0
     assert run.statuses == {"failed-install.log": "findings"}
     assert run.report["clusters"]["failed-install.log"]["findings"][0]["code"] == "ignition_version"
-    assert "API is up" in run.output
+    assert "[failed-install.log] 09:14:05 bootkube.sh: API is up" in run.output
+    assert "[failed-install.log] Cause 1, ignition_version: " in run.output
 
 
 @pytest.mark.compat

@@ -148,6 +148,19 @@ def test_a_host_without_journalctl_fails_at_once():
     assert result["msg"] == "The host has no journalctl; check that it is the bootstrap node."
 
 
+@pytest.mark.parametrize(
+    ("complaint", "message"),
+    [
+        ("No journal files were opened due to insufficient permissions.", "The user may not read the journal"),
+        ("Failed to seek to cursor: Invalid argument", "journalctl cannot read the journal: Failed to seek"),
+        ("Failed to open /a: No such file or directory", "never reached: journalctl ended with status 1: Failed"),
+    ],
+)
+def test_journalctls_own_complaint_is_passed_on(complaint, message):
+    stand_in = f"journalctl() {{ echo '{complaint}' >&2; return 1; }}; "
+    assert message in watch(shell=lambda command: local_shell(stand_in + command), timeout=1)["msg"]
+
+
 def test_the_gateway_is_awaited_and_cut_in_mid_stream(tmp_path, journal, keys, link):
     lines = [*numbered(0, 300), Line(300, COMPLETE)]
     journal.add(lines)
