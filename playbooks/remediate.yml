@@ -14,6 +14,13 @@
       ansible.builtin.import_tasks: tasks/health.yml
       when: __fleetward_error is not defined
 
+    - name: Read each cluster's approval, freeze and limits
+      tags: always
+      fleetward.openshift._rollout:
+        step: guards
+      register: __fleetward_guards
+      ignore_errors: true # The plan then refuses the run, which is reported.
+
     - name: Plan the waves # noqa: run-once[task]
       tags: always
       fleetward.openshift._rollout:

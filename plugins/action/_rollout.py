@@ -27,6 +27,7 @@ from ..plugin_utils._rollout.plan import WRITERS, Candidate, plan_fleet, refuse_
 from ..plugin_utils._rollout.settings import DEFAULTS, Settings, whole_number
 
 _GROUP = "openshift_clusters"
+_GUARDS = "__fleetward_guards"
 _HEALTH = "__fleetward_health"
 _TURN = "__fleetward_turn"
 _WRITTEN = "__fleetward_written"
@@ -40,22 +41,40 @@ class ActionModule(ActionBase):
         result: Json = super().run(tmp, task_vars)
         self._vars = task_vars or {}
         self._approvals: dict[object, Approval] = {}
-        steps = {"open": self._open, "plan": self._plan, "turn": self._turn, "keep": self._keep, "judge": self._judge}
+        step = getattr(self, f"_{self._task.args['step']}")
         try:
-            return {**result, "changed": False, "_ansible_verbose_override": True, **steps[self._task.args["step"]]()}
+            return {**result, "changed": False, "_ansible_verbose_override": True, **step()}
         except FleetwardError as error:
             return {**result, "changed": False, "failed": True, "msg": str(error)}
 
-    def _setting(self, name: str, host: str | None = None) -> Any:
-        """A variable of one host, or of the run."""
-        try:
-            return plain(self._vars["hostvars"][host][name] if host else self._templar.template(self._vars.get(name)))
-        except AnsibleError as error:
-            raise InputError(f"{name} cannot be evaluated: {one_line(error)}") from None
+    def _setting(self, *names: str, default: object = None) -> Any:
+        """The first of these variables that is set."""
+        for name in names:
+            try:
+                value = plain(self._templar.template(self._vars.get(name)))
+            except AnsibleError as error:
+                raise InputError(f"{name} cannot be evaluated: {one_line(error)}") from None
+            if value is not None:
+                return value
+        return default
+
+    def _guards(self) -> Json:
+        """For each host: its own guards. Only its own task sees them all, since hostvars lacks a play's variables."""
+        names = {prefix: f"{prefix}_max_changes" for prefix in ("fleetward", *WRITERS)}
+        approvals = {
+            check: [source, self._setting(f"{check}_approved_max_age", "fleetward_approved_max_age", default="24h")]
+            for check in WRITERS
+            if (source := self._setting(f"{check}_approved", "fleetward_approved")) is not None
+        }
+        return {
+            "frozen": self._setting("fleetward_frozen", default=False),
+            "limits": {prefix: whole_number(self._setting(name, default=500), name) for prefix, name in names.items()},
+            "approvals": approvals,
+        }
 
     def _open(self) -> Json:
         """Once: settle the run's folder, which backups need before there is a report."""
-        folder = report_folder(self._setting("fleet_report_dir") or self._setting("fleetward_report_dir"))
+        folder = report_folder(self._setting("fleet_report_dir", "fleetward_report_dir"))
         try:
             if not self._task.check_mode:
                 Path(folder, "backup").mkdir(mode=0o700, exist_ok=True)
@@ -69,9 +88,9 @@ class ActionModule(ActionBase):
         position = {str(host): index for index, host in enumerate(self._vars["groups"][_GROUP])}
         run = self._open()
         try:
-            failing_severities(self._setting("fleetward_fail_on") or "incomplete")
+            failing_severities(self._setting("fleetward_fail_on", default="incomplete"))
             settings = Settings.of({name: self._setting(name) for name in DEFAULTS}, position)
-            turns, waves = plan_fleet({host: self._candidate(host, own) for host, own in variables.items()}, settings)
+            turns, waves = plan_fleet({host: self._candidate(own) for host, own in variables.items()}, settings)
             run.update(canary=bool(settings.canary), max_failures=settings.max_failures)
             run.update(settle=math.ceil(settings.settle))
         except InputError as error:
@@ -81,25 +100,18 @@ class ActionModule(ActionBase):
         run["sizes"] = [len(wave) for wave in waves] or [1]
         return {"run": run, "turns": {host: turn.to_dict() for host, turn in turns.items()}}
 
-    def _candidate(self, host: str, variables: Mapping[str, Any]) -> Candidate:
-        def setting(*names: str, default: object = None) -> Any:
-            values = (self._setting(name, host) for name in names if name in variables)
-            return next((value for value in values if value is not None), default)
-
-        approvals = {}
-        for check in WRITERS:
-            if (source := setting(f"{check}_approved", "fleetward_approved")) is not None:
-                max_age = setting(f"{check}_approved_max_age", "fleetward_approved_max_age", default="24h")
-                approvals[check] = self._approval(source, max_age)
-        names = {prefix: f"{prefix}_max_changes" for prefix in ("fleetward", *WRITERS)}
+    def _candidate(self, variables: Mapping[str, Any]) -> Candidate:
+        guards = plain(variables[_GUARDS])
+        if guards.get("failed"):
+            raise InputError(guards["msg"])
         return Candidate(
             results=results_of(variables),
             health=registered(variables, _HEALTH),
             failed=ERROR in variables,
-            frozen=setting("fleetward_frozen", default=False),
-            limits={prefix: whole_number(setting(name, default=500), name) for prefix, name in names.items()},
-            approvals=approvals,
-            reasons=_reasons(variables) if approvals else {},
+            frozen=guards["frozen"],
+            limits=guards["limits"],
+            approvals={check: self._approval(*given) for check, given in guards["approvals"].items()},
+            reasons=_reasons(variables) if guards["approvals"] else {},
         )
 
     def _approval(self, source: object, max_age: object) -> Approval:

@@ -153,6 +153,21 @@ def test_a_refused_run_writes_nothing_and_still_reports(fleet, playbooks, writes
         assert cause in reason_of(run.report["clusters"]["c"], "m")
 
 
+@pytest.mark.compat
+def test_guards_hold_when_the_playbook_is_imported_with_variables(cluster, playbooks):
+    cluster.api.create(objects.gcp_machine("m"))
+    for variables, reason in (
+        ({"fleetward_approved": []}, "not in the approved plan"),
+        ({"fleetward_approved": "{{ misspelt }}"}, "cannot be evaluated"),
+        ({"fleetward_max_changes": 0}, "exceed fleetward_max_changes"),
+    ):
+        run = playbooks.run(
+            [{"import_playbook": "fleetward.openshift.remediate", "vars": variables}], {"a": host(cluster)}
+        )
+        assert reason in reason_of(run.report["clusters"]["a"], "m")
+    assert labelled(cluster) == []
+
+
 def test_skipped_clusters_and_a_cluster_named_twice(fleet, playbooks, writes):
     for cluster in fleet:
         cluster.api.create(objects.gcp_machine("m"))
