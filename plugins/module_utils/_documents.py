@@ -5,15 +5,18 @@ from __future__ import annotations
 import json
 from typing import Any
 
-import yaml
-
 from ._errors import InputError
 from ._text import MIB, read_text
 
-MAX_DEPTH = 100
-MAX_ALIASES = 1000
+try:
+    import yaml
+except ImportError:
+    HAS_YAML = False
+else:
+    HAS_YAML = True
 
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+MAX_DEPTH = 100
+MAX_VALUES = 5_000_000
 
 
 def load_document(path: str, what: str, limit: int = 16 * MIB) -> Any:
@@ -29,9 +32,11 @@ def parse_document(text: str, subject: str) -> Any:
             raise InputError(f"{subject} is nested too deeply.") from None
         except ValueError:
             pass  # YAML's flow style also starts with a brace, and its errors give the line too.
+    if not HAS_YAML:
+        raise InputError("The Python package PyYAML is missing; it comes with: pip install 'kubernetes>=31'")
     try:
         _enforce_limits(text, subject)
-        documents = [document for document in yaml.load_all(text, Loader=_Loader) if document is not None]
+        documents = [document for document in yaml.load_all(text, Loader=_loader()) if document is not None]
     except yaml.MarkedYAMLError as error:
         if "nesting" in str(error.problem):
             raise InputError(f"{subject} is nested deeper than the limit of {MAX_DEPTH} levels.") from None
@@ -46,12 +51,28 @@ def parse_document(text: str, subject: str) -> Any:
 
 
 def _enforce_limits(text: str, subject: str) -> None:
-    """Scan the events first: the C loader recurses, and deep nesting would crash the process."""
-    depth = aliases = 0
-    for event in yaml.parse(text, Loader=_Loader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        aliases += isinstance(event, yaml.AliasEvent)
-        if depth > MAX_DEPTH:
+    """Scan the events first: the C loader recurses, so deep nesting would crash the process."""
+    count = 0
+    open_nodes: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
+    for event in yaml.parse(text, Loader=_loader()):
+        if isinstance(event, yaml.AliasEvent):
+            # An alias to a node that is still open expands for ever.
+            endless = any(anchor == event.anchor for anchor, _ in open_nodes)
+            count += MAX_VALUES if endless else sizes.get(event.anchor, 0)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            open_nodes.append((event.anchor, count))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = open_nodes.pop()
+            sizes[anchor] = count - start
+        count += 1
+        if len(open_nodes) > MAX_DEPTH:
             raise InputError(f"{subject} is nested deeper than the limit of {MAX_DEPTH} levels.")
-        if aliases > MAX_ALIASES:
-            raise InputError(f"{subject} has more than the limit of {MAX_ALIASES} YAML aliases.")
+        if count > MAX_VALUES:
+            raise InputError(
+                f"{subject} holds more than the limit of {MAX_VALUES:,} values, with its aliases expanded."
+            )
+
+
+def _loader() -> Any:
+    return getattr(yaml, "CSafeLoader", yaml.SafeLoader)

@@ -58,3 +58,6 @@ class Job:
                 return {"changed": False, **self.run(task)}
         except FleetwardError as error:
             return {"changed": False, "failed": True, "msg": str(error)}
+        except ModuleNotFoundError as error:
+            message = f"The Python module {error.name} is missing; install: pip install 'kubernetes>=31' jmespath"
+            return {"changed": False, "failed": True, "msg": message}

@@ -254,6 +254,8 @@ def test_credentials_that_fail_send_no_request(cluster, user, cause):
         ("current-context: a\ncontexts: [{name: a, context: {cluster: c}}]", "no server for cluster 'c'"),
         ("a: " + "[" * 100000, "nested deeper than the limit"),
         ("- " * 100000, "nested deeper than the limit"),
+        ("current-context: &a [*a]", "aliases expanded"),
+        ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases expanded"),
         ("a: 1\n---\nb: 2\n", "2 YAML documents"),
     ],
     ids=lambda value: value[:30],
