@@ -43,7 +43,8 @@ _FORMS = tuple(
         r"(?:\[ *)?(?P<seconds>\d{1,11})\.\d{6}\]?",
     )
 )
-_CUT_OFF = re.compile(rf"(?:(?:\S+ +)?{_CLOCK} +|(?:\S*\d +)?){_SENDER}(?<=\])")
+# With no whole timestamp, only a process id or a familiar sender tells a header from a message.
+_CUT_OFF = re.compile(rf"(?:(?:\S+ +)?{_CLOCK} +|(?:\S*\d +)?){_SENDER}(?:(?<=\])|(?<=\.sh)|(?<=systemd))")
 _YEAR_HINT = re.compile(
     r"""(?:begins? at \S+ |\]: |time="|"ts":"|^(?:\w{3} )?)(20\d\d-\d\d-\d\d)[ T]\d\d:""", re.MULTILINE
 )

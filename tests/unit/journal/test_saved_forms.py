@@ -83,6 +83,7 @@ SAME = {
 SAME_DIAGNOSIS = {
     "cat": "".join(f"{line.text}\n" for line in LINES),
     "no time": short(LINES, ""),
+    "no time or process id": short(LINES, "").replace("[7]", ""),
     "no date": short(LINES, "%H:%M:%S bootstrap "),
     "month cut off": short(LINES, "%d %H:%M:%S bootstrap "),
     "time cut in two": short(LINES, "%M:%S bootstrap "),
