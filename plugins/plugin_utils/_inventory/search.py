@@ -118,11 +118,12 @@ def _consider(path: str, installed: bool) -> Source | None:
 def _is_another_kind(data: object, named: bool) -> bool:
     if not isinstance(data, Mapping):
         return False
-    if named:
-        return "plugin" in data
-    if "kind" in data:
-        return not "config".startswith(str(data["kind"] or "").lower())
-    return not (data.keys() <= _KEYS or "current-context" in data or isinstance(data.get("clusters"), list))
+    if "plugin" in data:
+        return True
+    if named or "current-context" in data or any(isinstance(data.get(key), list) for key in ("clusters", "contexts")):
+        return False
+    # A kubeconfig that was cut short may have little left but its kind, or the start of it.
+    return not (data.keys() <= _KEYS and "config".startswith(str(data.get("kind") or "").lower()))
 
 
 def _head(path: str) -> str:

@@ -11,6 +11,7 @@ from . import words
 from .grid import grid
 from .groups import Group, described, groups
 from .matrix import matrix
+from .unmade import unmade
 
 _ROWS = 100
 _EXAMPLES = 10
@@ -28,7 +29,7 @@ def render(report: Json) -> str:
         *_section("Needs attention", (group for group in found if group.severity != Severity.INFO)),
         *_matrix(report),
         *_bootstraps(report),
-        *_unfinished(report),
+        *_skipped(report),
         *_section("Resolved", groups(report, "resolved"), brief=True),
         *_section("Not checked again", groups(report, "unchecked"), brief=True),
         *_section("Notes", (group for group in found if group.severity == Severity.INFO), brief=True),
@@ -101,23 +102,23 @@ def _bootstraps(report: Json) -> Iterator[str]:
         yield from _table(["Host", "Status", "Last milestone"], rows)
 
 
-def _unfinished(report: Json) -> Iterator[str]:
-    rows = [
-        [_code(name), _code(words.resource_name(action["resource"])), action["outcome"], _text(action["reason"])]
-        for name, entry in report["clusters"].items()
-        for action in entry["actions"]
-        if action["outcome"] in ("failed", "conflict", "skipped")
-    ]
-    if rows:
-        yield "## Changes that were not made"
-        yield from _table(["Cluster", "Object", "Outcome", "Reason"], sorted(rows, key=lambda row: row[2]), 30)
+def _skipped(report: Json) -> Iterator[str]:
+    reasons, rest = unmade(report, _NAMES)
+    if reasons:
+        yield "## Skipped or not made"
+        yield "\n".join(
+            f"- **{item.count} {item.outcome}** on {_names(list(item.by_cluster))}: {_text(item.reason)}"
+            for item in reasons
+        )
+    if rest:
+        yield rest
 
 
-def _table(titles: list[str], rows: list[list[str]], limit: int = _ROWS) -> Iterator[str]:
-    lines = [titles, ["---"] * len(titles), *rows[:limit]]
+def _table(titles: list[str], rows: list[list[str]]) -> Iterator[str]:
+    lines = [titles, ["---"] * len(titles), *rows[:_ROWS]]
     yield "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
-    if len(rows) > limit:
-        yield f"fleet.html has {counted(len(rows) - limit, 'more row')}."
+    if len(rows) > _ROWS:
+        yield f"fleet.html has {counted(len(rows) - _ROWS, 'more row')}."
 
 
 def _names(names: list[str], notes: dict[str, str] | None = None) -> str:

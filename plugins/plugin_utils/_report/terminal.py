@@ -11,6 +11,7 @@ from . import words
 from .grid import Grid, grid
 from .groups import Group, described, groups
 from .matrix import Matrix, matrix
+from .unmade import unmade
 from .verdict import listing
 
 Paint = Callable[[str, str], str]
@@ -29,6 +30,8 @@ def render(report: Json, width: int = 120, paint: Paint = lambda text, _state: t
     for group in attention:
         lines += ["", f"{paint(group.severity.upper(), group.severity)}  {group.title} ({group.extent})"]
         lines += _details(group, width)
+    if skipped := list(_skipped(report, width)):
+        lines += ["", "Skipped or not made", *skipped]
     if resolved := groups(report, "resolved"):
         lines += ["", "Resolved", *(f"  {group.title} ({group.extent})" for group in resolved)]
     return "\n".join(lines)
@@ -77,6 +80,14 @@ def _details(group: Group, width: int) -> Iterator[str]:
             yield _wrapped(f"... and {group.count - len(shown)} more{where}", width)
         if remedy:
             yield _wrapped(f"Remedy: {remedy}", width)
+
+
+def _skipped(report: Json, width: int) -> Iterator[str]:
+    reasons, rest = unmade(report, _NAMES)
+    for item in reasons:
+        yield _wrapped(f"{item.count} {item.outcome} on {listing(list(item.by_cluster))}: {item.reason}", width)
+    if rest:
+        yield _wrapped(rest, width)
 
 
 def _wrapped(text: str, width: int) -> str:

@@ -68,11 +68,12 @@ def tokens(text):
 def test_markdown_tells_the_whole_story():
     text = markdown.render(compared(MIXED, report(fine=entry(pod(1)), down=entry(pod(1)), gone=entry())))
     assert [line[3:] for line in text.splitlines() if line.startswith("## ")] == [
-        *("Needs attention", "CRD fields and manifests", "Bootstraps", "Changes that were not made"),
+        *("Needs attention", "CRD fields and manifests", "Bootstraps", "Skipped or not made"),
         *("Resolved", "Not checked again", "Notes"),
     ]
     assert "| `old` | findings | 4.9.0 | 1 error | 2 warnings | ok | not run | 2 failed |" in text
     assert f"| `{PASSWD}` | `fine` (4.10.1) | `old` (4.9.0) | `down`, `lost` |" in text
+    assert "- **2 failed** on `old`: It lacks" in text
     assert "**Remedy:** Upgrade the cluster." in text
     assert "but not in this one: `gone`." in text
 

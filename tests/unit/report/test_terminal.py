@@ -74,3 +74,14 @@ def test_text_cannot_steer_the_terminal():
     assert "<script>alert(1)</script>" in text
     assert not set(text) & set("\x1b\x00\u202e\ud800")
     assert "\nend" not in text
+
+
+def test_skipped_changes_are_grouped_by_reason_and_the_rare_ones_counted():
+    frozen = entry(*(finding(name=f"m-{n}", message="It is frozen.") for n in range(3)), outcome="skipped")
+    raced = entry(*(finding(name=f"m-{n}", message=f"Reason {n}.") for n in range(10)), outcome="conflict")
+    lines = render(report(a=frozen, b=frozen, c=raced)).partition("Skipped or not made\n")[2].splitlines()
+    assert lines[6:] == [
+        "  1 conflict on c: Reason 6.",
+        "  6 skipped on a, b: It is frozen.",
+        "  fleet.html has 3 more changes, with other reasons.",
+    ]
