@@ -52,7 +52,7 @@ class Approval:
 
 def _check_report(report: Json, subject: str, max_age: float, now: datetime) -> None:
     if report.get("format_version") != FORMAT_VERSION:
-        version = one_line(report.get("format_version"), 20)
+        version = one_line(repr(report.get("format_version")), 20)
         raise InputError(f"{subject} has format_version {version}, and this release reads {FORMAT_VERSION}.")
     made = parse_time(report.get("generated_at"))
     if made is None or (made - now).total_seconds() > _CLOCK_SKEW:

@@ -60,8 +60,10 @@ def load(path: str) -> Kubeconfig:
 
 def parse(data: object, source: str, folder: str) -> Kubeconfig:
     """A kubeconfig from its data. Relative paths in it start at `folder`."""
-    if not isinstance(data, Mapping) or data.get("kind", "Config") != "Config":
+    if not isinstance(data, Mapping):
         raise InputError(f"The kubeconfig {source} does not hold clusters, users and contexts.")
+    if str(data.get("kind") or "Config").lower() != "config":
+        raise InputError(f"The kubeconfig {source} is of kind '{one_line(data['kind'], 40)}', not Config.")
     contexts, clusters, users = (_section(data, key, source, folder) for key in ("context", "cluster", "user"))
     return Kubeconfig(source, str(data.get("current-context") or ""), contexts, clusters, users)
 
