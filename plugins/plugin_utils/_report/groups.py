@@ -40,7 +40,9 @@ class Group:
 
     @property
     def names_objects(self) -> bool:
-        return any(words.resource_name(finding["resource"]) for _, finding in self.items())
+        return any(
+            finding["resource"].get("name") or finding["resource"].get("namespace") for _, finding in self.items()
+        )
 
     def sample(self, limit: int, each: int) -> dict[str, list[Item]]:
         """Findings by remedy: `limit` in all and `each` for a cluster, with as many remedies and clusters as fit."""

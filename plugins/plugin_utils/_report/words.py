@@ -16,6 +16,7 @@ _CHECKS = {
     "machine_labels": "Machine labels",
     "installer_pods": "Installer pods",
     "bootstrap_journal": "Bootstrap",
+    "undo": "Undo",
 }
 _RUNS = {
     "audit": "Fleet audit",

@@ -40,6 +40,7 @@ def audit(home, source, **variables):
     return json.loads((home / "report/fleet.json").read_text())["clusters"], done.stdout
 
 
+@pytest.mark.compat
 def test_the_documented_examples_run_no_credential_plugin_and_hold_no_secret(tmp_path):
     plugin = {"apiVersion": "client.authentication.k8s.io/v1", "command": "touch", "args": [f"{tmp_path}/ran"]}
     write(tmp_path / "installs/x/auth/kubeconfig", kubeconfig("https://api.prod.example.com:6443", exec=plugin))
@@ -75,6 +76,7 @@ def test_a_mistake_in_the_source_is_named_and_selects_no_default_cluster(tmp_pat
     assert [message for message in mistakes.values() if message not in output] == []
 
 
+@pytest.mark.compat
 def test_the_example_audits_a_folder_whose_names_look_like_templates(cluster, tmp_path):
     data = cluster.kubeconfig_data("auditor")
     data["contexts"][0]["name"] = data["current-context"] = "{{ 6 * 7 }}"

@@ -12,9 +12,11 @@ FILES = ["fleet.html", "fleet.json", "fleet.md", "junit.xml"]
 
 
 def host(*findings):
-    # Nothing listens on port 1, so the role would fail if it used the host's connection.
-    address = {"ansible_host": "127.0.0.1", "ansible_port": 1}
-    return {**address, "machine_labels_result": {"cluster": {}, "findings": list(findings), "actions": []}}
+    # With no working ssh, the role would fail if it used the host's connection.
+    return {
+        "ansible_ssh_executable": "/bin/false",
+        "machine_labels_result": {"cluster": {}, "findings": list(findings), "actions": []},
+    }
 
 
 def play(*tasks, **keywords):
@@ -58,6 +60,7 @@ def test_fail_on(playbooks, level, sentence):
     assert "Traceback" not in run.output
 
 
+@pytest.mark.compat
 def test_with_serial_only_the_last_batch_reports(playbooks):
     check = {"ansible.builtin.set_fact": {"machine_labels_result": {"findings": []}}}
     plays = [play(check, serial=2, order="reverse_sorted")]

@@ -142,7 +142,7 @@ def test_files_of_other_kinds_are_passed_over(discover, tmp_path):
         ("apiVersion: v1\n", "has no contexts"),
         ("<html>Please log in</html>", "does not hold clusters"),
         (b"\xff\xd8\xff", "is not UTF-8"),
-        (admin(2).replace("kind: Config", "kind: Confg"), "does not hold clusters"),
+        (admin(2).replace("kind: Config", "kind: Confg"), "is of kind"),
         (admin(2)[:60], "kubeconfig"),
         (kubeconfig({"admin": ("127.0.0.1:2", None)}), "lacks the user"),
     ],
