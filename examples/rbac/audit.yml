@@ -53,15 +53,26 @@ items:
         resources: [pods]
         verbs: [get, list]
 
-  - &read-pods
-    apiVersion: rbac.authorization.k8s.io/v1
+  - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding
     metadata: {name: fleetward-read-pods, namespace: openshift-kube-apiserver}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-read-pods}
     subjects: *readers
-  - <<: *read-pods
+
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
     metadata: {name: fleetward-read-pods, namespace: openshift-kube-controller-manager}
-  - <<: *read-pods
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-read-pods}
+    subjects: *readers
+
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
     metadata: {name: fleetward-read-pods, namespace: openshift-kube-scheduler}
-  - <<: *read-pods
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-read-pods}
+    subjects: *readers
+
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
     metadata: {name: fleetward-read-pods, namespace: openshift-etcd}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-read-pods}
+    subjects: *readers

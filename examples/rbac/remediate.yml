@@ -36,15 +36,26 @@ items:
         resources: [pods/log]
         verbs: [get]
 
-  - &prune-pods
-    apiVersion: rbac.authorization.k8s.io/v1
+  - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding
     metadata: {name: fleetward-prune-pods, namespace: openshift-kube-apiserver}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-prune-pods}
     subjects: *writers
-  - <<: *prune-pods
+
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
     metadata: {name: fleetward-prune-pods, namespace: openshift-kube-controller-manager}
-  - <<: *prune-pods
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-prune-pods}
+    subjects: *writers
+
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
     metadata: {name: fleetward-prune-pods, namespace: openshift-kube-scheduler}
-  - <<: *prune-pods
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-prune-pods}
+    subjects: *writers
+
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
     metadata: {name: fleetward-prune-pods, namespace: openshift-etcd}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-prune-pods}
+    subjects: *writers
