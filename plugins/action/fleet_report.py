@@ -84,7 +84,9 @@ class ActionModule(ActionBase):
         """Under `serial`, run_once runs in each batch, and an early report would fail on the hosts still to come."""
         batch = set(task_vars["ansible_play_batch"])
         others = (host for host in reversed(task_vars["ansible_play_hosts"]) if host not in batch)
+        # From ansible-core 2.21, `register` is a dict of names.
         register = self._task.register
+        register = next(iter(register), None) if isinstance(register, dict) else register
         if not register:
             return False
         earlier = (raw_variables(task_vars, host).get(register) for host in others)

@@ -61,11 +61,13 @@ def test_fail_on(playbooks, level, sentence):
 
 
 @pytest.mark.compat
-def test_with_serial_only_the_last_batch_reports(playbooks):
+def test_with_serial_only_the_last_batch_reports_and_sets_stats(playbooks):
     check = {"ansible.builtin.set_fact": {"machine_labels_result": {"findings": []}}}
     plays = [play(check, serial=2, order="reverse_sorted")]
-    run = playbooks.run(plays, {name: {} for name in "abcde"}, fleetward_report_dir=None)
+    options = {"env": {"ANSIBLE_SHOW_CUSTOM_STATS": "1"}, "fleetward_report_dir": None, "fleetward_full_stats": True}
+    run = playbooks.run(plays, {name: {} for name in "abcde"}, **options)
     assert run.status == 0, run.output
+    assert run.output.partition("CUSTOM STATS")[2].count("fleetward_cluster_") == 5
     (folder,) = (playbooks.folder / "fleetward-reports").iterdir()
     assert json.loads((folder / "fleet.json").read_text())["totals"]["clean"] == 5
 
