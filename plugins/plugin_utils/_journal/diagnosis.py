@@ -51,7 +51,7 @@ def causes(engine: Engine) -> list[Json]:
         evidence = [line for suspect in suspects for line in suspect.evidence] or list(engine.latest)[-3:]
         found = ranked([Suspect(rules.cause(_STALLED), "", now, count=1, evidence=evidence)])
         if quiet > engine.grace:
-            found[0]["summary"] += f" The last milestone was {format_duration(quiet)} ago."
+            found[0]["summary"] += f" The last progress was {format_duration(quiet)} ago."
     for cause in found:
         if cause["id"] == _STALLED or (cause["id"] == "control_plane_timeout" and engine.waits.all()):
             cause["summary"] += f" Awaited: {awaited(engine)}."

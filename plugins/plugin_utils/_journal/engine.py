@@ -182,6 +182,7 @@ class Engine:
         for wait in over:
             if wait.announced:
                 outcome.show = True
+                self.progress.moved_at = self.clock.now
                 outcome.text = f"Done waiting for {wait.title} ({wait.tally(self.clock.now)})"
         self._note_cleared(self.causes.resolve(hit.rule.name, hit.subject, [wait.key for wait in over]), outcome)
 

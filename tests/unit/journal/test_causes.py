@@ -30,6 +30,8 @@ def mirrored(reason):
 
 
 AT_ONCE = [
+    ("unit_restarting", "crio-configure.service: Failed with result 'exit-code'."),
+    ("untrusted_certificate", "Error: x509: certificate is valid for *.apps.a.example, not api-int.a.example"),
     ("registry_auth", f"{PULL}reading manifest 4 in quay.io/ocp/release: unauthorized: authentication required"),
     ("registry_auth", f"{PULL}unable to retrieve auth token: invalid username/password"),
     ("registry_auth", "Error: error getting username and password: illegal base64 data at input byte 4"),
@@ -206,3 +208,9 @@ def test_silence_is_a_stall_that_names_what_is_awaited():
     assert cause["id"] == "stalled"
     assert "33m ago. Awaited: pod openshift-kube-apiserver/kube-apiserver (Pending)." in cause["summary"]
     assert "after 32m55s of silence" in run([*lines, Line(2001, COMPLETE)])["lines"][-1]
+
+
+def test_a_long_wait_that_ends_is_progress_and_no_stall():
+    name = NO_KIND.split('"')[1]
+    flood = [Line(second, NO_KIND) for second in range(0, 2400, 10)]
+    assert ids(run([*flood, Line(2400, f'Created "{name}" machineconfigs.v1./a -n')])) == []

@@ -115,6 +115,13 @@ rules:
   - cause: untrusted_certificate
     match: 'x509: certificate is valid for '
     also: *pull
+  # A load balancer that still points at another cluster, or a base domain that differs from the install's.
+  - cause: untrusted_certificate
+    summary: The API's certificate is for other names
+    remedy: Check that api and api-int lead to this cluster's nodes, and that the load balancer passes TLS through.
+    match: 'x509: certificate is valid for .*, not (?P<subject>api(?:-int)?\.[\w.-]+\w)'
+    source: '^(?!approve-csr)'
+    fades: 15m
 
   - cause: registry_auth
     rank: 24
@@ -378,6 +385,10 @@ rules:
   - cause: unit_restarting
     summary: A unit's last run failed
     match: '^(?P<unit>[\w-]+\.service) ended in failure'
+  # These run once, and bootkube cannot start without them.
+  - cause: unit_restarting
+    summary: A unit that runs only once has failed
+    match: '^(?P<unit>(?:crio-configure|release-image|node-image-[a-z]+)\.service): Failed with result'
   - cause: unit_restarting
     rank: 82
     summary: bootkube cannot start, because a unit that it needs has failed
