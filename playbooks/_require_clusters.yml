@@ -13,3 +13,6 @@
         msg: No cluster matches; check the inventory's group openshift_clusters and any --limit, or set fleetward_kubeconfigs.
       when: groups.openshift_clusters | default([]) | intersect(ansible_play_hosts_all) | length == 0
       run_once: true
+
+    - name: Start afresh
+      ansible.builtin.import_tasks: tasks/reset.yml

@@ -18,6 +18,9 @@
         - __fleetward_nodes | length > 0 or __fleetward_path | length == 0 or ansible_limit is defined
       run_once: true
 
+    - name: Start afresh
+      ansible.builtin.import_tasks: tasks/reset.yml
+
     - name: Stand in a host for the file when the inventory has no bootstrap node # noqa: run-once[task]
       ansible.builtin.add_host:
         name: "{{ __fleetward_path | realpath | basename | regex_replace('[^\\w.-]', '_') | default('journal', true) }}"

@@ -12,14 +12,10 @@
 
     - name: Read the health
       ansible.builtin.import_tasks: tasks/health.yml
-      when: __fleetward_error is not defined
+      when: __fleetward_error | length == 0
 
-    - name: Read each cluster's approval, freeze and limits
-      tags: always
-      fleetward.openshift._rollout:
-        step: guards
-      register: __fleetward_guards
-      ignore_errors: true # The plan then refuses the run, which is reported.
+    - name: Read the guards
+      ansible.builtin.import_tasks: tasks/guards.yml
 
     - name: Plan the waves # noqa: run-once[task]
       tags: always
@@ -42,7 +38,7 @@
   gather_facts: false
   ignore_unreachable: true
   vars:
-    fleetward_report_dir: "{{ hostvars.localhost.__fleetward_run.report_dir }}"
+    __fleetward_share: "{{ __fleetward_turn.share }}"
   tasks:
     - name: Remediate this wave
       ansible.builtin.import_tasks: tasks/wave.yml

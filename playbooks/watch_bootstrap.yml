@@ -11,6 +11,9 @@
       when: groups.openshift_bootstrap | default([]) | intersect(ansible_play_hosts_all) | length == 0
       run_once: true
 
+    - name: Start afresh
+      ansible.builtin.import_tasks: tasks/reset.yml
+
 - name: Watch the bootstrap nodes
   hosts: openshift_bootstrap
   gather_facts: false

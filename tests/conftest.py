@@ -1,4 +1,5 @@
 import os
+import socket
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -73,6 +74,14 @@ def fleet(lab):
 def proxy(cluster):
     with FaultProxy(cluster) as proxy:
         yield proxy
+
+
+@pytest.fixture
+def closed_port():
+    """A loopback address that refuses connections, and that nothing else can take meanwhile."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{held.getsockname()[1]}"
 
 
 @pytest.fixture

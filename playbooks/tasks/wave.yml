@@ -13,8 +13,6 @@
         name: fleetward.openshift.machine_labels
         tasks_from: remediate
         rolespec_validate: false
-      vars:
-        machine_labels_approved: "{{ __fleetward_turn.approved }}"
   rescue:
     - name: Note the failure
       ansible.builtin.import_tasks: note_failure.yml
@@ -26,8 +24,6 @@
         name: fleetward.openshift.installer_pods
         tasks_from: remediate
         rolespec_validate: false
-      vars:
-        installer_pods_approved: "{{ __fleetward_turn.approved }}"
   rescue:
     - name: Note the failure
       ansible.builtin.import_tasks: note_failure.yml

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._approval import Approval
@@ -16,15 +15,15 @@ from ..module_utils._errors import FleetwardError, InputError
 from ..module_utils._findings import Json, Resource
 from ..module_utils._machines.model import NAMESPACE
 from ..module_utils._plan import Outcome
-from ..module_utils._text import one_line
 from ..plugin_utils._hosts import ERROR, PLAN, WAVE, raw_variables, registered, results_of
 from ..plugin_utils._options import locate
 from ..plugin_utils._plain import plain
 from ..plugin_utils._report.verdict import failing_severities
 from ..plugin_utils._report_folder import report_folder
 from ..plugin_utils._rollout.confirm import Readings, merged_actions, problems, reason_to_halt
-from ..plugin_utils._rollout.plan import WRITERS, Candidate, plan_fleet, refuse_fleet
-from ..plugin_utils._rollout.settings import DEFAULTS, Settings, whole_number
+from ..plugin_utils._rollout.guards import Variables
+from ..plugin_utils._rollout.plan import WRITERS, Candidate, plan_fleet, refuse_fleet, shared_freezes
+from ..plugin_utils._rollout.settings import DEFAULTS, Settings
 
 _GROUP = "openshift_clusters"
 _GUARDS = "__fleetward_guards"
@@ -40,6 +39,7 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         result: Json = super().run(tmp, task_vars)
         self._vars = task_vars or {}
+        self._given = Variables(self._vars, self._templar.template)
         self._approvals: dict[object, Approval] = {}
         step = getattr(self, f"_{self._task.args['step']}")
         try:
@@ -47,34 +47,34 @@ class ActionModule(ActionBase):
         except FleetwardError as error:
             return {**result, "changed": False, "failed": True, "msg": str(error)}
 
-    def _setting(self, *names: str, default: object = None) -> Any:
-        """The first of these variables that is set."""
-        for name in names:
-            try:
-                value = plain(self._templar.template(self._vars.get(name)))
-            except AnsibleError as error:
-                raise InputError(f"{name} cannot be evaluated: {one_line(error)}") from None
-            if value is not None:
-                return value
-        return default
-
     def _guards(self) -> Json:
         """For each host: its own guards. Only its own task sees them all, since hostvars lacks a play's variables."""
-        names = {prefix: f"{prefix}_max_changes" for prefix in ("fleetward", *WRITERS)}
-        approvals = {
-            check: [source, self._setting(f"{check}_approved_max_age", "fleetward_approved_max_age", default="24h")]
-            for check in WRITERS
-            if (source := self._setting(f"{check}_approved", "fleetward_approved")) is not None
-        }
+        by_role = {role: self._given.guards(role) for role in WRITERS}
+        limits = {role: guards["max_changes"] for role, guards in by_role.items()}
         return {
-            "frozen": self._setting("fleetward_frozen", default=False),
-            "limits": {prefix: whole_number(self._setting(name, default=500), name) for prefix, name in names.items()},
-            "approvals": approvals,
+            "frozen": self._given.first("fleetward_frozen", default=False),
+            "limits": {"fleetward": self._given.limit("fleetward_max_changes"), **limits},
+            "approvals": {
+                role: [guards["approved"], guards["approved_max_age"]]
+                for role, guards in by_role.items()
+                if guards["approved"] is not None
+            },
         }
+
+    def _prepare_undo(self) -> Json:
+        """Once: the folder, and each host's freeze."""
+        hosts = {}
+        for host, own in self._every_host().items():
+            cluster = (registered(own, _HEALTH) or {}).get("cluster") or {}
+            hosts[host] = cluster.get("id"), plain(own[_GUARDS].get("frozen", False))
+        return {**self._open(), "frozen": shared_freezes(hosts)}
+
+    def _every_host(self) -> dict[str, Mapping[str, Any]]:
+        return {str(host): raw_variables(self._vars, host) for host in self._vars["ansible_play_hosts_all"]}
 
     def _open(self) -> Json:
         """Once: settle the run's folder, which backups need before there is a report."""
-        folder = report_folder(self._setting("fleet_report_dir", "fleetward_report_dir"))
+        folder = report_folder(self._given.first("fleet_report_dir", "fleetward_report_dir"))
         try:
             if not self._task.check_mode:
                 Path(folder, "backup").mkdir(mode=0o700, exist_ok=True)
@@ -84,12 +84,12 @@ class ActionModule(ActionBase):
 
     def _plan(self) -> Json:
         """Once, after every cluster has been read."""
-        variables = {str(host): raw_variables(self._vars, host) for host in self._vars["ansible_play_hosts_all"]}
+        variables = self._every_host()
         position = {str(host): index for index, host in enumerate(self._vars["groups"][_GROUP])}
         run = self._open()
         try:
-            failing_severities(self._setting("fleetward_fail_on", default="incomplete"))
-            settings = Settings.of({name: self._setting(name) for name in DEFAULTS}, position)
+            failing_severities(self._given.first("fleetward_fail_on", default="incomplete"))
+            settings = Settings.of({name: self._given.first(name) for name in DEFAULTS}, position)
             turns, waves = plan_fleet({host: self._candidate(own) for host, own in variables.items()}, settings)
             run.update(canary=bool(settings.canary), max_failures=settings.max_failures)
             run.update(settle=math.ceil(settings.settle))
@@ -103,11 +103,11 @@ class ActionModule(ActionBase):
     def _candidate(self, variables: Mapping[str, Any]) -> Candidate:
         guards = plain(variables[_GUARDS])
         if guards.get("failed"):
-            raise InputError(guards["msg"])
+            return Candidate(results_of(variables), failed=True)
         return Candidate(
             results=results_of(variables),
             health=registered(variables, _HEALTH),
-            failed=ERROR in variables,
+            failed=bool(variables[ERROR]),
             frozen=guards["frozen"],
             limits=guards["limits"],
             approvals={check: self._approval(*given) for check, given in guards["approvals"].items()},
@@ -125,12 +125,13 @@ class ActionModule(ActionBase):
         return self._approvals[key]
 
     def _turn(self) -> Json:
-        """For each host of a wave: its share of the plan, in the form that the writers take as `approved`."""
+        """For each host of a wave: its share of the plan, as options for the writers."""
         variables = raw_variables(self._vars, self._vars["inventory_hostname"])
         turn = plain(variables[PLAN]["turns"][self._vars["inventory_hostname"]])
         actions = [action for action in turn["actions"] if action["outcome"] == Outcome.PLANNED]
         approved = {"cluster": {"id": turn["cluster_id"]}, "actions": actions}
-        return {"approved": approved, "health": registered(variables, _HEALTH)}
+        share = {"approved": approved, "backup_dir": str(Path(variables[PLAN]["run"]["report_dir"], "backup"))}
+        return {"share": share, "health": registered(variables, _HEALTH)}
 
     def _keep(self) -> Json:
         """For each host of a wave: the writers' results, before reading again registers over them."""
@@ -151,7 +152,9 @@ class ActionModule(ActionBase):
             clusters[host] = {"actions": merged_actions(turn["actions"], written), "notes": notes}
             failed += [host] if notes else []
         run = variables[PLAN]["run"]
-        halted = reason_to_halt(failed, run["canary"] and not start, run["max_failures"])
+        tried = Outcome.PLANNED if self._task.check_mode else Outcome.APPLIED
+        proven = any(action["outcome"] == tried for done in clusters.values() for action in done["actions"])
+        halted = reason_to_halt(failed, run["max_failures"], is_canary=run["canary"] and not start, proven=proven)
         return {"clusters": clusters, "failed_hosts": failed, "halted": halted or ""}
 
 

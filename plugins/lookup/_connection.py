@@ -29,6 +29,7 @@ class LookupModule(LookupBase):
         connection = given.pop("connection", None) or {}
         if not isinstance(connection, Mapping):
             raise AnsibleError("fleetward_connection must be a dict of connection options.")
-        options = {name: value for part in (connection, given) for name, value in part.items() if value is not None}
-        # The modules refuse an empty target, so a host that names no cluster never reaches the default one.
+        options = {**connection, **given}
+        # The modules refuse an empty target, so a null or absent one never selects the default cluster or context.
+        options.update({name: "" for name in TARGET_OPTIONS if name in options and options[name] is None})
         return [options if any(name in options for name in TARGET_OPTIONS) else {**options, "kubeconfig": ""}]

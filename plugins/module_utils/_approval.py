@@ -54,6 +54,8 @@ def _check_report(report: Json, subject: str, max_age: float, now: datetime) -> 
     if report.get("format_version") != FORMAT_VERSION:
         version = one_line(repr(report.get("format_version")), 20)
         raise InputError(f"{subject} has format_version {version}, and this release reads {FORMAT_VERSION}.")
+    if report.get("run", "audit") != "audit":
+        raise InputError(f"{subject} is the report of a run of {one_line(report['run'], 40)}, not of an audit.")
     made = parse_time(report.get("generated_at"))
     if made is None or (made - now).total_seconds() > _CLOCK_SKEW:
         raise InputError(f"{subject} has no generated_at in the past, so its age cannot be checked.")

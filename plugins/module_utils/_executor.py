@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -39,6 +40,7 @@ class Executor:
         self._subject = subject
         self._backups = backups
         self._approved_only = approved_only
+        self._parent = os.getppid()
         self.halted: str | None = None
         """Why the remaining actions were not tried."""
 
@@ -64,6 +66,8 @@ class Executor:
             return None
 
     def _one(self, action: Action, objection: str | None) -> Action:
+        if os.getppid() != self._parent:
+            self.halted = "The playbook has ended."  # Ansible's workers outlive one that is killed.
         if self.halted or objection:
             return action.ended(Outcome.SKIPPED, objection or f"It was not tried. {self.halted}")
         for attempt in range(ATTEMPTS):

@@ -9,7 +9,7 @@ from ansible.module_utils.basic import AnsibleModule
 from ._findings import Json
 from ._job import Job, Task
 
-_ALWAYS_HIDDEN = ("kubeconfig", "host", "proxy")
+_ALWAYS_HIDDEN = ("kubeconfig", "host", "proxy", "client_key", "key_file", "client_cert", "cert_file")
 
 
 class _DiscreetModule(AnsibleModule):

@@ -20,6 +20,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CONTENT = re.compile(r"[\n\0]|-----BEGIN|LS0tLS1CRUdJT|[A-Za-z0-9+=_-]{150}|(?s:.{1024})")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
@@ -35,8 +36,15 @@ def detect_encoding(head: bytes) -> str:
     return "utf-8-sig"
 
 
+def is_content(path: str) -> bool:
+    """Whether what should be a path is rather a key or a kubeconfig itself, which no message may quote."""
+    return bool(_CONTENT.search(path)) and not os.path.lexists(path)
+
+
 def read_bytes(path: str, what: str, limit: int) -> bytes:
     """A whole regular file of at most `limit` bytes. `what` names it in errors, as in `kubeconfig`."""
+    if is_content(path):
+        raise InputError(f"The {what} must be given as a path, and this looks like a file's content.")
     try:
         # Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
+from ansible.constants import LOCALHOST
 from ansible.module_utils.common.parameters import remove_values
 from ansible.module_utils.parsing.convert_bool import boolean
 from ansible.plugins.action import ActionBase
@@ -15,7 +16,7 @@ from ansible.utils.display import Display
 
 from ..module_utils._cluster.credentials import HAS_KUBERNETES
 from ..module_utils._cluster.target import TARGET_OPTIONS
-from ..module_utils._errors import FleetwardError
+from ..module_utils._errors import FleetwardError, InputError
 from ..module_utils._expressions import HAS_JMESPATH
 from ..module_utils._findings import Json
 from ..module_utils._job import Job, Task
@@ -36,6 +37,7 @@ class ClusterAction(ActionBase):
         result: Json = super().run(tmp, task_vars)
         job, name = self.job, type(self).__module__.rpartition(".")[2]
         try:
+            self._refuse_ignored_delegation(task_vars or {})
             params = self._params(job, name)
         except FleetwardError as error:
             return {**result, "changed": False, "failed": True, "msg": str(error)}
@@ -46,6 +48,14 @@ class ClusterAction(ActionBase):
     @property
     def _is_local(self) -> bool:
         return str(self._connection.transport).rpartition(".")[2] == "local"
+
+    def _refuse_ignored_delegation(self, task_vars: Json) -> None:
+        """Our roles ask for a local connection, which outranks a delegate's default one and not an explicit one."""
+        delegate, role = self._task.delegate_to, self._task._role
+        if delegate and self._is_local and role and role.get_name().startswith("fleetward.openshift."):
+            own = task_vars.get("ansible_delegated_vars", {}).get(delegate, {})
+            if "ansible_connection" not in own and delegate not in LOCALHOST:
+                raise InputError(f"To delegate this role to {delegate}, set ansible_connection: ssh on that host.")
 
     def _params(self, job: Job, name: str) -> Json:
         args = plain(self._task.args)

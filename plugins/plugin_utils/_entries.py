@@ -51,8 +51,16 @@ def entry_of(results: Mapping[str, Json], error: str | None = None) -> Json:
         entry.update(_details(check, result))
     if error and not any(map(has_failed, results.values())):
         entry["findings"].append(_failure("cluster", error))
+    if entry["cluster"].get("server") and not entry["cluster"].get("id") and not _names_cluster_version(entry):
+        message = "The cluster's id cannot be read, so it cannot be told from others, approved or remediated."
+        remedy = "Grant get on clusterversions.config.openshift.io and on the namespace kube-system."
+        entry["findings"].append(note("id_unknown", Severity.UNKNOWN, message, remedy))
     entry["status"] = status_of(entry["findings"]).value
     return entry
+
+
+def _names_cluster_version(entry: Json) -> bool:
+    return any(finding["resource"]["kind"] == "ClusterVersion" for finding in entry["findings"])
 
 
 def with_duplicates_noted(entries: dict[str, Json]) -> dict[str, Json]:

@@ -11,6 +11,7 @@ from .. import _kubeconfig
 from .._errors import InputError
 from .._findings import Json
 from .._kubeconfig import Context, Kubeconfig
+from .._text import is_content
 
 TARGET_OPTIONS = ("kubeconfig", "context", "host")
 
@@ -98,7 +99,7 @@ def _read(value: object, warn: Callable[[str], None]) -> Kubeconfig:
     paths = _split(value)
     present = [path for path in paths if os.path.exists(path)] or paths
     for path in paths:
-        if path not in present:
+        if path not in present and not is_content(path):
             warn(f"The kubeconfig {path} does not exist and is left out, as kubectl leaves it out.")
     return _kubeconfig.merge(_kubeconfig.load(path) for path in present)
 

@@ -8,12 +8,15 @@ from datetime import datetime
 from typing import Any
 
 from .._durations import format_duration, parse_duration
-from .._findings import Finding, Json, Severity
+from .._findings import Finding, Json, Resource, Severity
 from .._plan import Action, Verb
+from .._text import counted
 from .model import CHECK, Operator, Pod, Role, revision_limit
 
 FIXABLE = "pod_prunable"
 """The code of the finding that a pod's deletion resolves."""
+
+_UNSELECTED = "It is a leftover, but select does not match it."
 
 Attempts = Mapping[str, tuple[int, int]]
 
@@ -64,9 +67,18 @@ def decide(pods: Sequence[Pod], operator: Operator, policy: Policy, now: datetim
         else:
             decision = _by_revision(pod, operator, policy, last_success)
         if decision.prune and not pod.selected:
-            decision = Decision(pod, False, "It is a leftover, but select does not match it.")
+            decision = Decision(pod, False, _UNSELECTED)
         decisions.append(decision)
     return decisions
+
+
+def findings_of(namespace: str, decisions: Sequence[Decision]) -> list[Finding]:
+    """One for each pod that is to go, and one for all the leftovers that `select` spares."""
+    findings = [decision.finding() for decision in decisions if decision.prune]
+    if spared := sum(decision.reason == _UNSELECTED for decision in decisions):
+        message, remedy = f"select spares {counted(spared, 'leftover')}.", "Widen select to prune them."
+        findings.append(Finding(CHECK, "not_selected", Severity.WARNING, Resource("Pod", namespace), message, remedy))
+    return findings
 
 
 def _still_needed(pod: Pod, operator: Operator, newest: Attempts) -> str | None:

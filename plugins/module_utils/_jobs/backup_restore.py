@@ -20,6 +20,7 @@ from .._remediation import WRITER_OPTIONS, WRITER_PATHS, Plan, Remediation
 from .._text import counted
 
 CHECK = "undo"
+_FIXABLE = "labels_to_restore"
 _RECORD_ONLY = "A deleted pod cannot be brought back; its backup is a record only."
 
 
@@ -76,10 +77,22 @@ def _run(task: Task) -> Json:
             machines = reader.machines()
             restorer.selectors, blocked = reader.selectors()
             actions = [] if machines is None else list(restorer.plan(machines))
+            findings += [
+                _unrestored(action) for action in actions if action.labels and action.outcome is not Outcome.GONE
+            ]
             actions = skip_planned(actions, blocked) if blocked else actions
             findings += reader.findings
         findings += _notes(len(deletions), bool(restorer.changes or findings), str(root))
-        return remediation.result(session, restorer, Plan(Verb.LABEL, findings, [*actions, *deletions.values()]))
+        return remediation.result(
+            session, restorer, Plan(Verb.LABEL, findings, [*actions, *deletions.values()], _FIXABLE)
+        )
+
+
+def _unrestored(action: Action) -> Finding:
+    if action.is_planned:
+        return Finding(CHECK, _FIXABLE, Severity.WARNING, action.resource, action.reason, "Run the undo playbook.")
+    remedy = "If the old values are still wanted, set them by hand; the action has them."
+    return Finding(CHECK, "labels_not_restored", Severity.WARNING, action.resource, action.reason, remedy)
 
 
 def _notes(deleted: int, has_others: bool, root: str) -> Iterator[Finding]:

@@ -16,7 +16,7 @@ from .._expressions import Expression
 from .._findings import Finding, Json, Resource
 from .._installer_pods.model import CHECK, LABEL_SELECTOR, OPERATOR_KINDS, Operator, Pod
 from .._installer_pods.operators import no_operator, operator_resource, pinned_revisions, stand_down
-from .._installer_pods.policy import Decision, Policy, decide
+from .._installer_pods.policy import Decision, Policy, decide, findings_of
 from .._job import Job, Task
 from .._plan import Action
 
@@ -98,7 +98,7 @@ def _namespace(
         return _stood_down(pods, obstacle)
     decisions = decide(pods, operator, policy, datetime.now(UTC))
     pinned = pinned_revisions(namespace, operator)
-    findings = [decision.finding() for decision in decisions if decision.prune]
+    findings = findings_of(namespace, decisions)
     return Survey(decisions, [pinned, *findings] if pinned else findings)
 
 

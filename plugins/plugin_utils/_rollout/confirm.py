@@ -79,11 +79,13 @@ def _needed_again(applied: Json, needed: Json | None) -> bool:
     return needed is not None and ("labels" not in applied or bool(applied["labels"].keys() & needed["labels"].keys()))
 
 
-def reason_to_halt(failed: Sequence[str], is_canary: bool, max_failures: int) -> str | None:
-    """`failed` names every cluster that has failed so far."""
+def reason_to_halt(failed: Sequence[str], max_failures: int, *, is_canary: bool, proven: bool) -> str | None:
+    """`failed` names every cluster that has failed so far, and `proven` is whether this wave made any change."""
     names = one_line(", ".join(failed), 200)
     if failed and is_canary:
         return f"The run stopped before this cluster, since the canary failed: {names}."
+    if is_canary and not proven:
+        return "The run stopped before this cluster, since the canary took no change and so proved nothing."
     if len(failed) > max_failures:
         return f"The run stopped before this cluster, past fleetward_max_failures ({max_failures}): {names} failed."
     return None

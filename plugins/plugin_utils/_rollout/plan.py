@@ -31,6 +31,10 @@ class Candidate:
     reasons: Mapping[Resource, str] = field(default_factory=dict)
 
     @property
+    def is_broken(self) -> bool:
+        return self.failed or any(map(has_failed, self.results.values()))
+
+    @property
     def cluster(self) -> Json:
         return next((result["cluster"] for result in self.results.values() if result.get("cluster")), {})
 
@@ -59,22 +63,31 @@ class Turn:
         return {"cluster_id": self.cluster_id, "actions": actions, "notes": self.notes, **flags}
 
 
+def shared_freezes(hosts: Mapping[str, tuple[str | None, object]]) -> dict[str, object]:
+    """A freeze is on the cluster, whichever host reaches it. `hosts` gives each one's cluster id and own freeze."""
+    by_id = {cluster_id: frozen for cluster_id, frozen in hosts.values() if cluster_id and hold(frozen, False)}
+    return {host: by_id.get(cluster_id or "", frozen) for host, (cluster_id, frozen) in hosts.items()}
+
+
 def plan_fleet(candidates: Mapping[str, Candidate], settings: Settings) -> tuple[dict[str, Turn], list[list[str]]]:
     """Each host's turn, and the waves of those that have something to change."""
-    # A freeze is on the cluster, whichever host it is reached through.
-    freezes = {each.cluster.get("id"): each.frozen for each in candidates.values() if hold(each.frozen, False)}
+    freezes = shared_freezes({host: (each.cluster.get("id"), each.frozen) for host, each in candidates.items()})
     owners: dict[str, str] = {}
     turns = {}
     for host, candidate in candidates.items():
         turn = turns[host] = _approved_turn(candidate)
-        if candidate.failed or any(map(has_failed, candidate.results.values())):
-            turn.actions = skip_planned(turn.actions, "A check failed on this cluster, so nothing was changed.")
+        if candidate.is_broken:
+            turn.actions = skip_planned(turn.actions, "A task failed on this cluster, so nothing was changed.")
         elif turn.cluster_id and owners.setdefault(turn.cluster_id, host) != host:
             turn.actions = skip_planned(turn.actions, f"This cluster is remediated as {owners[turn.cluster_id]}.")
             turn.duplicate = True
-        elif turn.changes and (obstacles := _obstacles(candidate, turn, freezes.get(turn.cluster_id, False))):
+        elif turn.changes and (obstacles := _obstacles(candidate, turn, freezes[host])):
             turn.skip(*obstacles)
 
+    named = () if isinstance(settings.canary, int) else settings.canary
+    if broken := [host for host in named if host in candidates and candidates[host].is_broken]:
+        message = f"Nothing was written: the canary {broken[0]} could not be checked."
+        _refuse([turn for turn in turns.values() if turn.changes], message, "Put that right, or name another canary.")
     total = sum(turn.changes for turn in turns.values())
     if total > settings.fleet_max_changes:
         limit = settings.fleet_max_changes

@@ -27,9 +27,8 @@ argument_specs:
     options:
       <<: *policy
       machine_labels_max_changes:
-        description: With more objects than this to change, nothing is written and the task fails.
+        description: With more objects than this to change, write nothing and fail. The default is C(fleetward_max_changes), or else 500.
         type: int
-        default: 500
       machine_labels_approved:
         description: Change only what is also in this plan, such as an audit's C(fleet.json). The default is C(fleetward_approved).
         type: raw

@@ -65,7 +65,7 @@ def test_the_same_results(cluster, playbooks):
 
 
 @pytest.mark.compat
-def test_environment_no_log_and_secrets(cluster, playbooks):
+def test_environment_no_log_and_secrets(cluster, playbooks, closed_port):
     token, key = cluster.tokens["auditor"], base64.b64encode((cluster.folder / "admin.key").read_bytes()).decode()
     keyed = cluster.kubeconfig_data()
     certificate = base64.b64encode((cluster.folder / "admin.crt").read_bytes()).decode()
@@ -77,7 +77,7 @@ def test_environment_no_log_and_secrets(cluster, playbooks):
         task("cluster_info"),
         task("cluster_info", kubeconfig="{{ keyed }}"),
         task("cluster_info", kubeconfig="{{ tokened }}", context="nope"),
-        task("cluster_info", kubeconfig="{{ tokened }}", proxy="http://me:{{ token }}@127.0.0.1:1"),
+        task("cluster_info", kubeconfig="{{ tokened }}", proxy="http://me:{{ token }}@" + closed_port),
         task("cluster_info", host=cluster.url, ca_cert=cluster.ca_file, api_key="{{ token }}"),
         task(
             "cluster_info", host=cluster.url, ca_cert=cluster.ca_file, api_key="{{ token }}", cluster_id="{{ token }}"
@@ -114,6 +114,7 @@ def bastion(tmp_path):
         yield server
 
 
+@pytest.mark.compat
 def test_a_role_alone_and_through_a_bastion(cluster, playbooks, bastion):
     openshift.add_revisions(cluster, 6)
     ssh = {

@@ -7,7 +7,6 @@ import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._cluster import client, transport
 from lab import objects, openshift
-from lab.processes import free_port
 from support.ansible import run_job
 from support.proxies import Exchange, cut_short, drip, page, silence, status
 from support.results import assert_one_sentence, codes, outcomes
@@ -69,8 +68,8 @@ def test_a_web_server_that_knows_no_path_is_not_a_cluster_without_apis(proxy):
     assert_one_sentence(run_job("machine_label_info", **proxy.connection()), "is not a Kubernetes API server")
 
 
-def test_a_closed_port_is_named():
-    host = f"https://127.0.0.1:{free_port()}"
+def test_a_closed_port_is_named(closed_port):
+    host = f"https://{closed_port}"
     assert_one_sentence(run_job("cluster_info", host=host), host, "connection was refused")
 
 

@@ -96,11 +96,11 @@ def test_health_lists_degraded_operators(cluster):
     assert result["degraded"] == ["ClusterOperator/dns: Degraded", "Etcd/cluster: EtcdMembersDegraded"]
 
 
-def test_the_first_of_several_files_wins(cluster, save, tmp_path):
+def test_the_first_of_several_files_wins(cluster, save, tmp_path, closed_port):
     good = cluster.kubeconfig_data("auditor")
     users = {"users": good.pop("users")}
     decoy = {
-        **cluster.kubeconfig_data("auditor", server="https://127.0.0.1:1"),
+        **cluster.kubeconfig_data("auditor", server=f"https://{closed_port}"),
         "current-context": "other",
         "users": [],
     }
@@ -145,12 +145,12 @@ def test_options_alone(cluster):
     assert_one_sentence(run_job("cluster_info", host=cluster.url, **pair), "certificate is not trusted")
 
 
-def test_the_environment_names_a_cluster_only_when_no_option_does(cluster, monkeypatch):
+def test_the_environment_names_a_cluster_only_when_no_option_does(cluster, monkeypatch, closed_port):
     monkeypatch.setenv("KUBECONFIG", str(cluster.kubeconfig("auditor")))
     assert who(cluster)["username"].endswith(":auditor")
     monkeypatch.setenv("K8S_AUTH_KUBECONFIG", str(cluster.kubeconfig("remediator")))
     assert who(cluster)["username"].endswith(":remediator")
-    monkeypatch.setenv("K8S_AUTH_HOST", "https://127.0.0.1:1")
+    monkeypatch.setenv("K8S_AUTH_HOST", f"https://{closed_port}")
     monkeypatch.setenv("K8S_AUTH_API_KEY", "wrong")
     assert who(cluster, kubeconfig=cluster.kubeconfig("admin"))["username"] == "admin"
     assert who(cluster, context=cluster.name)["username"].endswith(":auditor")
@@ -265,6 +265,18 @@ def test_a_broken_kubeconfig_is_named(tmp_path, text, cause):
     result = run_job("cluster_info", kubeconfig=tmp_path / "config")
     assert_one_sentence(result, str(tmp_path / "config"), cause)
     assert SECRET not in result["msg"]
+
+
+def test_content_in_place_of_a_path_is_never_quoted(cluster):
+    key, config = cluster.folder / "admin.key", cluster.kubeconfig()
+    for options in (
+        {"kubeconfig": inline(config)},
+        {"kubeconfig": config, "client_cert": cluster.folder / "admin.crt", "client_key": key.read_text()},
+        {"kubeconfig": config_with(cluster, {"client-key": inline(key)})},
+    ):
+        result = run_job("cluster_info", **options)
+        assert_one_sentence(result, "looks like a file's content")
+        assert len(result["msg"]) < 100
 
 
 def test_a_kubeconfig_that_is_no_file_is_named(tmp_path):

@@ -4,8 +4,10 @@ import json
 import os
 import signal
 import subprocess
-from contextlib import ExitStack
+import threading
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -13,9 +15,8 @@ from lab import objects, openshift
 from lab.cluster import wait_for
 from lab.objects import NODES
 from lab.openshift import MACHINES, pods_path
-from lab.processes import free_port
 from support.ansible import environment
-from support.proxies import first, lose_reply, silence
+from support.proxies import first, lose_reply
 from support.results import backups, codes, names, outcomes
 
 
@@ -83,10 +84,10 @@ def test_audit_remediate_audit_undo(fleet, playbooks, writes):
 
 
 @pytest.mark.parametrize("playbook", ["audit", pytest.param("remediate", marks=pytest.mark.compat)])
-def test_a_cluster_that_cannot_be_read_stops_no_other(cluster, playbooks, playbook):
+def test_a_cluster_that_cannot_be_read_stops_no_other(cluster, playbooks, playbook, closed_port):
     cluster.api.create(objects.gcp_machine("m"))
     hosts = {
-        "down": {"fleetward_connection": {"host": f"https://127.0.0.1:{free_port()}"}},
+        "down": {"fleetward_connection": {"host": f"https://{closed_port}"}},
         "forbidden": host(cluster, "nobody"),
         "unnamed": {},
         "typo": {"fleetward_kubeconfig": "{{ no_such_variable }}", "fleetward_context": cluster.name},
@@ -154,18 +155,49 @@ def test_a_refused_run_writes_nothing_and_still_reports(fleet, playbooks, writes
 
 
 @pytest.mark.compat
-def test_guards_hold_when_the_playbook_is_imported_with_variables(cluster, playbooks):
+def test_no_way_of_setting_variables_slips_past_a_guard(cluster, playbooks):
     cluster.api.create(objects.gcp_machine("m"))
-    for variables, reason in (
-        ({"fleetward_approved": []}, "not in the approved plan"),
-        ({"fleetward_approved": "{{ misspelt }}"}, "cannot be evaluated"),
-        ({"fleetward_max_changes": 0}, "exceed fleetward_max_changes"),
-    ):
-        run = playbooks.run(
-            [{"import_playbook": "fleetward.openshift.remediate", "vars": variables}], {"a": host(cluster)}
-        )
-        assert reason in reason_of(run.report["clusters"]["a"], "m")
+    imported = [{"import_playbook": "fleetward.openshift.remediate", "vars": {"fleetward_approved": []}}]
+    run = playbooks.run(imported, {"a": host(cluster)}, machine_labels_approved=None)
+    assert "not in the approved plan" in reason_of(run.report["clusters"]["a"], "m")
+
+    mistakes = {
+        "cannot be evaluated": {"fleetward_approved": "{{ misspelt }}"},
+        "did you mean fleetward_approved?": {"fleetward_aproved": "fleet.json"},
+        "fleetward_approved is null": {"fleetward_approved": None},
+        "must be a whole number": {"fleetward_max_changes": "ten"},
+        "context is empty": {"fleetward_context": None},
+        "exceed fleetward_max_changes": {"fleetward_max_changes": 0},
+    }
+    run = playbooks.run("remediate", {f"h{n}": host(cluster, **given) for n, given in enumerate(mistakes.values())})
+    for cause, entry in zip(mistakes, run.report["clusters"].values(), strict=True):
+        assert (entry["status"], cause in json.dumps(entry["findings"])) == ("incomplete", True), run.output
     assert labelled(cluster) == []
+
+
+def test_a_role_alone_keeps_to_the_shared_guards(cluster, playbooks):
+    openshift.add_revisions(cluster, 6)
+    role = {"import_role": {"name": "fleetward.openshift.installer_pods", "tasks_from": "remediate"}}
+    tasks = [{**role, "vars": {"fleetward_max_changes": 2}}, {**role, "delegate_to": "bastion"}]
+    play = {"hosts": "a", "gather_facts": False, "ignore_errors": True, "tasks": tasks}
+    run = playbooks.run([play], {"a": host(cluster), "bastion": {"ansible_host": "127.0.0.1"}})
+    assert "3 changes exceed max_changes" in " ".join(run.output.split())
+    assert "To delegate this role to bastion" in run.output
+    assert len(cluster.api.items(pods_path())) == 18
+
+
+def test_playbooks_in_a_row_report_only_their_own_work(cluster, playbooks):
+    cluster.api.create(objects.gcp_machine("m"))
+    openshift.add_revisions(cluster, 6)
+    steps = {"remediate": {}, "audit": {"installer_pods_keep_revisions": 4}}
+    plays = [{"import_playbook": f"fleetward.openshift.{name}", "vars": given} for name, given in steps.items()]
+    run = playbooks.run(plays, {"a": host(cluster)}, machine_labels_backup_dir="elsewhere")
+    assert outcomes(run.report["clusters"]["a"]) == {"planned": 3}
+    assert len(backups(run.report_dir)) == 4
+
+    hosts = {"a": host(cluster), "twin": host(cluster, fleetward_frozen=True)}
+    undo = playbooks.run("undo", hosts, "--tags", "machine_labels", fleetward_undo_from=run.report_dir)
+    assert (undo.statuses["a"], labelled(cluster)) == ("findings", ["m"])
 
 
 def test_skipped_clusters_and_a_cluster_named_twice(fleet, playbooks, writes):
@@ -228,15 +260,22 @@ def assert_nothing_lost_and_a_second_run_finishes(cluster, playbooks, report_dir
 def test_killing_the_playbook(cluster, proxy, playbooks):
     cluster.api.create(objects.gcp_machine("m"))
     openshift.add_revisions(cluster, 15)
-    proxy.on("DELETE", silence, after=10)
+    killed = threading.Event()
+    proxy.on("DELETE", first(killed.wait), after=10)
     command, report_dir = playbooks.command("remediate", {"a": {"fleetward_connection": proxy.connection()}})
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     with subprocess.Popen(command, env=environment(), cwd=playbooks.folder, **quiet) as process:
         wait_for(lambda: proxy.count("DELETE") == 18, "every connection to hang")
-        with open(f"/proc/{process.pid}/task/{process.pid}/children") as workers:
-            for pid in (process.pid, *map(int, workers.read().split())):
-                os.kill(pid, signal.SIGKILL)
-    assert_nothing_lost_and_a_second_run_finishes(cluster, playbooks, report_dir)
+        (worker,) = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        process.kill()
+    killed.set()
+    try:
+        wait_for(lambda: len(live_pods(cluster)) <= 45 - 18, "the writes under way")
+        assert_nothing_lost_and_a_second_run_finishes(cluster, playbooks, report_dir)
+    finally:
+        with suppress(ProcessLookupError):
+            os.kill(int(worker), signal.SIGKILL)
+    assert proxy.count("DELETE") == 18
 
 
 def test_killing_the_api_server(cluster, proxy, playbooks):

@@ -196,6 +196,7 @@ def test_undo_restores_only_what_is_as_we_left_it(cluster, tmp_path):
     assert outcomes(undo(check_mode=True)) == {"planned": 3, "skipped": 1, "gone": 1}
     result = undo()
     assert (names(result, "skipped"), codes(result, "unknown")) == (["edited"], ["backup_unreadable"])
+    assert codes(result, "warning") == ["labels_not_restored"]
     expected = {**original, "edited": {ZONE: "theirs"}, "recreated": FILLED}
     assert {name: labels_of(cluster, name) for name in original} == expected
     assert undo()["changed"] is False

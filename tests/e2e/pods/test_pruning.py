@@ -93,7 +93,7 @@ def test_young_pods_and_select(cluster):
     openshift.add_revisions(cluster, 6)
     openshift.replace(cluster, objects.installer(1, finished=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")))
     result = prune(cluster, select=f"kind == 'Pod' && spec.nodeName != '{NODES[1]}'")
-    assert names(result, "applied") == [f"installer-1-{NODES[2]}"]
+    assert (names(result, "applied"), codes(result)) == ([f"installer-1-{NODES[2]}"], ["not_selected"])
     assert names(prune(cluster, keep_younger_than=0), "applied") == [OLDEST, f"installer-1-{NODES[1]}"]
 
 

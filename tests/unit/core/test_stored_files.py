@@ -34,6 +34,7 @@ def test_every_form_of_a_plan_approves_its_planned_actions_only(form):
         ({**PLAN, "generated_at": "2026-01-04T11:00:00Z"}, "1d1h old"),
         ({**PLAN, "generated_at": "2027-01-01T00:00:00Z"}, "age cannot be checked"),
         ({**PLAN, "generated_at": None}, "age cannot be checked"),
+        ({**PLAN, "run": "remediate"}, "not of an audit"),
         ({**PLAN, "clusters": []}, "damaged"),
         ([{"verb": "delete", "resource": {"name": "x"}}], "damaged"),
         ("", "is empty"),

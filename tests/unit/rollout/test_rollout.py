@@ -3,7 +3,11 @@ import pytest
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.module_utils._findings import Severity
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._entries import entry_of, note
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.confirm import Readings, problems
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.confirm import (
+    Readings,
+    problems,
+    reason_to_halt,
+)
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.plan import Candidate, plan_fleet
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.settings import Settings
 
@@ -57,6 +61,13 @@ def test_a_wrong_setting_is_named(given):
         settings(**given)
 
 
+def test_a_canary_must_prove_something():
+    assert "proved nothing" in reason_to_halt([], 9, is_canary=True, proven=False)
+    assert reason_to_halt([], 0, is_canary=False, proven=False) is None
+    turns, waves = plan_fleet({"c0": candidate("0", failed=True), "c1": candidate("1")}, settings(canary="c0"))
+    assert (waves, turns["c1"].refused) == ([], True)
+
+
 def test_each_guard_holds_back_only_its_own_cluster():
     candidates = {
         "clean": candidate("1", pods=0),
@@ -105,6 +116,7 @@ def test_what_fails_a_cluster(written, reread, health, codes):
     ("results", "error", "status"),
     [
         ({}, None, "not_run"),
+        ({"installer_pods": result(cluster={"server": "https://a", "id": None})}, None, "incomplete"),
         ({}, "It broke.", "incomplete"),
         ({"installer_pods": result()}, None, "clean"),
         ({"installer_pods": result()}, "Another task broke.", "incomplete"),
