@@ -26,12 +26,17 @@ lab-up: setup
 lab-down: setup
 	$(BIN)/python -m lab down
 
-test: lint types unit e2e molecule
+# Two at a time, but for the end-to-end tests, which share out the cores themselves.
+PARALLEL := $(MAKE) --no-print-directory --jobs 2 --output-sync
+
+test: setup
+	$(PARALLEL) lint types unit molecule
+	$(MAKE) --no-print-directory e2e
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/ansible-lint
+	$(BIN)/ansible-lint </dev/null
 
 types: setup
 	$(BIN)/mypy
@@ -43,11 +48,15 @@ e2e: setup
 	$(BIN)/python -m lab install
 	$(BIN)/pytest tests/e2e -q --numprocesses 2 --dist loadfile
 
-molecule: setup
-	for scenario in $(SCENARIOS); do $(BIN)/molecule test -s $$scenario </dev/null || exit; done
+molecule: $(addprefix molecule-,$(SCENARIOS))
+
+molecule-%: setup
+	$(BIN)/molecule test -s $* </dev/null
 
 # The tests marked `compat`, at both ends of the supported range.
-compat: compat-oldest compat-newest
+compat: setup
+	$(PARALLEL) compat-oldest compat-newest
+
 compat-oldest: WITH := 3.11 'ansible-core==2.16.*' 'kubernetes==31.*'
 compat-newest: WITH := 3.13 ansible-core kubernetes
 compat-oldest compat-newest: compat-%: setup

@@ -12,6 +12,7 @@ from ansible.utils.display import Display
 
 from ..module_utils._errors import FleetwardError
 from ..module_utils._findings import Json
+from ..module_utils._memory import collector_paused
 from ..module_utils._text import one_line
 from ..plugin_utils._hosts import fleet_entries, raw_variables
 from ..plugin_utils._options import locate, validate
@@ -48,7 +49,8 @@ class ActionModule(ActionBase):
         result: Json = {**super().run(tmp, task_vars), "changed": False}
         try:
             params = validate(plain(self._task.args), ARGUMENT_SPEC, "fleet_report")
-            return {**result, **self._report(params, task_vars or {})}
+            with collector_paused():
+                return {**result, **self._report(params, task_vars or {})}
         except FleetwardError as error:
             return {**result, "failed": True, "msg": str(error)}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -45,3 +46,18 @@ def moment(text: object) -> datetime | None:
 def _tally(kinds: Iterable[str], values: Iterable[str]) -> dict[str, int]:
     counts = Counter(values)
     return {str(kind): counts[kind] for kind in kinds}
+
+
+def render(report: Json) -> str:
+    """Each finding and action has one line: quick to write, to search for, and to strike from a plan."""
+    return _laid_out(report, "") + "\n"
+
+
+def _laid_out(value: object, indent: str) -> str:
+    inner = indent + "  "
+    if value and isinstance(value, dict):
+        lines = (f"{inner}{json.dumps(str(key))}: {_laid_out(item, inner)}" for key, item in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if value and isinstance(value, list):
+        return "[\n" + ",\n".join(inner + json.dumps(item) for item in value) + f"\n{indent}]"
+    return json.dumps(value)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,11 +9,11 @@ from dataclasses import dataclass, field
 from ...module_utils._errors import InputError
 from ...module_utils._findings import Json
 from .._report_folder import report_folder
-from . import files, html, junit, markdown, reader, runner, verdict
+from . import document, files, html, junit, markdown, reader, runner, verdict
 from .compare import compared
 
 FORMATS: dict[str, Callable[[Json], str]] = {
-    files.REPORT: lambda report: json.dumps(report, indent=2) + "\n",
+    files.REPORT: document.render,
     "fleet.html": html.render,
     "fleet.md": markdown.render,
     "junit.xml": junit.render,
