@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -24,6 +25,9 @@ from ._options import locate, validate
 from ._plain import plain
 
 _CONNECTION_PATHS = ("ca_cert", "client_cert", "client_key")
+
+# This runs once, before Ansible forks. What has been imported lives for good, so no collection need visit it again.
+gc.freeze()
 
 
 class ClusterAction(ActionBase):

@@ -11,7 +11,7 @@ from support.ansible import BIN
 from support.proxies import FaultProxy, delay
 
 from . import realistic
-from .harness import HERE, check
+from .harness import HERE, checked_task
 
 
 def populate(cluster, machines, revisions, namespaces=OPERATORS, nodes=NODES, labelled=False):
@@ -122,17 +122,9 @@ def large(bench, clusters):
     cluster = clusters[0]
     populate(cluster, 0, 250, nodes=[f"master-{number}.bench.example.com" for number in range(5)])
     kubeconfig = {"kubeconfig": cluster.kubeconfig()}
-    ours = [
-        {"fleetward.openshift.installer_pod_info": kubeconfig, "register": "found"},
-        check("found.pods | length == 5000"),
-    ]
-    peer = [
-        {
-            "kubernetes.core.k8s_info": {**kubeconfig, "kind": "Pod", "label_selectors": ["app=installer"]},
-            "register": "found",
-        },
-        check("found.resources | length == 5000"),
-    ]
+    ours = checked_task("fleetward.openshift.installer_pod_info", kubeconfig, "found.pods | length == 5000")
+    query = {**kubeconfig, "kind": "Pod", "label_selectors": ["app=installer"]}
+    peer = checked_task("kubernetes.core.k8s_info", query, "found.resources | length == 5000")
     whole, module, them = bench.compare(
         "One cluster with 5,000 installer pods, 4,900 of them leftovers",
         {
@@ -157,10 +149,7 @@ def journal(bench, clusters):
         assert int(output) == lines
         return cost
 
-    ours = [
-        {"fleetward.openshift.journal_info": {"path": path}, "register": "found"},
-        check(f"found.stats.read == {lines}"),
-    ]
+    ours = checked_task("fleetward.openshift.journal_info", {"path": path}, f"found.stats.read == {lines}")
     us, them, start = bench.compare(
         f"A bootkube journal of {lines:,} lines",
         {

@@ -79,6 +79,6 @@ class Bench:
         return medians.values()
 
 
-def check(condition):
-    """A task that fails unless the work was done."""
-    return {"ansible.builtin.assert": {"that": condition, "quiet": True}}
+def checked_task(module, args, proof):
+    """A list of one task, which fails unless `proof` holds of its result, `found`."""
+    return [{module: args, "register": "found", "failed_when": f"not ({proof})"}]
