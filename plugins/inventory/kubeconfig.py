@@ -136,7 +136,9 @@ class InventoryModule(BaseInventoryPlugin, Constructable):
     def _add(self, name: str, variables: Json) -> None:
         self.inventory.add_host(name, GROUP)
         for key, value in variables.items():
-            self.inventory.set_variable(name, key, value)
+            # A broken file has no context, and the roles would refuse a null one before they named the file.
+            if (key, value) != ("fleetward_context", None):
+                self.inventory.set_variable(name, key, value)
         known, strict = {**variables, "inventory_hostname": name}, self.get_option("strict")
         self._set_composite_vars(self.get_option("compose"), known, name, strict)
         self._add_host_to_composed_groups(self.get_option("groups"), known, name, strict)
