@@ -5,12 +5,12 @@ ansible:
   executor:
     args:
       ansible_playbook:
-        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/_lab/inventory.yml
+        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/default/inventory.yml
   env:
     ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/.collections
     PYTHONPATH: ${MOLECULE_PROJECT_DIRECTORY}/tests
   playbooks:
-    create: ../_lab/create.yml
-    destroy: ../_lab/destroy.yml
+    create: ../default/create.yml
+    destroy: ../default/destroy.yml
 scenario:
   test_sequence: [create, converge, idempotence, verify, destroy]
