@@ -20,6 +20,8 @@ build_ignore:
   - "*.tar.gz"
   - Makefile
   - ansible.cfg
+  - audit
+  - change
   - dist
   - fleetward-reports
   - importer_result.json

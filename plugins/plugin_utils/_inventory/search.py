@@ -12,7 +12,7 @@ from ...module_utils import _kubeconfig
 from ...module_utils._documents import load_document
 from ...module_utils._errors import InputError
 from ...module_utils._kubeconfig import Kubeconfig
-from ...module_utils._text import detect_encoding
+from ...module_utils._text import detect_encoding, is_content
 
 MAX_ENTRIES = 100_000
 
@@ -39,6 +39,8 @@ class Source:
 
 def find(pattern: str, folder: str) -> list[Source]:
     """The kubeconfigs in a file, a folder, a glob, or several joined by ':'. Relative paths start at `folder`."""
+    if any(map(is_content, pattern.split(os.pathsep))):
+        raise InputError("A kubeconfig must be given as a path, and this looks like a file's content.")
     whole = os.path.join(folder, os.path.expanduser(pattern))
     if os.pathsep not in pattern or os.path.lexists(whole):
         return _expand(os.path.abspath(whole))
