@@ -78,10 +78,11 @@ from ansible.plugins.inventory import BaseInventoryPlugin, Constructable
 
 from ..module_utils._errors import InputError
 from ..module_utils._findings import Json
-from ..module_utils._text import closest, one_line
+from ..module_utils._text import one_line
 from ..plugin_utils._inventory.clusters import Cluster, clusters
 from ..plugin_utils._inventory.names import GROUP, names
 from ..plugin_utils._inventory.search import find
+from ..plugin_utils._options import refuse_unknown
 from ..plugin_utils._plain import plain
 
 _OPTIONS = (
@@ -99,7 +100,8 @@ class InventoryModule(BaseInventoryPlugin, Constructable):
     def parse(self, inventory: Any, loader: Any, path: str, cache: bool = True) -> None:
         super().parse(inventory, loader, path, cache)
         try:
-            _refuse_unknown(self._read_config_data(path))
+            # A misspelt `paths` would otherwise select the default kubeconfig's clusters.
+            refuse_unknown(self._read_config_data(path), _OPTIONS, "The kubeconfig inventory")
             found = self._clusters(os.path.dirname(os.path.abspath(path)))
             hosts = names(found, self._chosen_name, self._is_taken)
         except InputError as error:
@@ -143,15 +145,6 @@ class InventoryModule(BaseInventoryPlugin, Constructable):
         self._set_composite_vars(self.get_option("compose"), known, name, strict)
         self._add_host_to_composed_groups(self.get_option("groups"), known, name, strict)
         self._add_host_to_keyed_groups(self.get_option("keyed_groups"), known, name, strict)
-
-
-def _refuse_unknown(config: Json) -> None:
-    """A misspelt `paths` would otherwise select the default kubeconfig's clusters."""
-    for key in config:
-        if key not in _OPTIONS:
-            likely = closest(str(key), _OPTIONS)
-            hint = f"did you mean '{likely}'?" if likely else f"its options are {', '.join(_OPTIONS)}."
-            raise InputError(f"The kubeconfig inventory has no option '{one_line(key)}'; {hint}")
 
 
 def _as_text(variables: Json) -> Json:

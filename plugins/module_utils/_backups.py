@@ -22,10 +22,6 @@ FORMAT_VERSION = 1
 MAX_SIZE = 128 * MIB
 
 
-class BackupError(FleetwardError):
-    pass
-
-
 def _folder_name(cluster_id: str) -> str:
     return quote(cluster_id, safe="").replace(".", "%2E")
 
@@ -51,7 +47,8 @@ class Backups:
                 level.mkdir(mode=0o700, parents=True, exist_ok=True)
             _write_durably(path, json.dumps({**header, "action": change, **content}).encode())
         except OSError as error:
-            raise BackupError(f"No backup could be saved in {self.root}: {error.strerror}.") from None
+            message = f"No backup could be saved in {self.root}: {error.strerror}. Without one, nothing is written."
+            raise FleetwardError(message) from None
         return str(path)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from ._approval import covers
-from ._backups import BackupError, Backups, discard
+from ._backups import Backups, discard
 from ._cluster.client import Client
 from ._cluster.errors import ClusterError, Conflict, NoAnswer, NotFound, Refused
 from ._cluster.resources import Api
@@ -87,10 +87,7 @@ class Executor:
     def _backed_up(self, action: Action) -> Action:
         if self._backups is None:
             return action
-        try:
-            return action.backed_up(self._backups.save(action, self._subject.backup(action)))
-        except BackupError as error:
-            raise BackupError(f"{error} Without one, nothing is written.") from None
+        return action.backed_up(self._backups.save(action, self._subject.backup(action)))
 
     def _write(self, action: Action) -> Action | Json:
         """The action with its outcome or, when the precondition failed, the object as it is now."""

@@ -11,7 +11,7 @@ from ._errors import InputError
 from ._findings import Json
 from ._text import closest, one_line
 
-_PATH_KEYS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+PATH_KEYS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ def _section(data: Mapping[str, object], key: str, source: str, folder: str) -> 
 
 
 def _anchored(body: Json, folder: str) -> Json:
-    for key in _PATH_KEYS:
+    for key in PATH_KEYS:
         if isinstance(body.get(key), str) and body[key]:
             body[key] = os.path.join(folder, body[key])
     plugin = body.get("exec")

@@ -34,7 +34,7 @@ class Plan:
     verb: Verb
     findings: Sequence[Finding]
     actions: Sequence[Action]
-    fixable: str = ""
+    fixable: str
     """The code of the findings that the actions resolve."""
     reasons: Mapping[Resource, str] = field(default_factory=dict)
     """For each object that was read, why it needs what it needs."""

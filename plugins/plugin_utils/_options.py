@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
@@ -13,14 +13,18 @@ from ..module_utils._findings import Json
 from ..module_utils._text import closest, one_line
 
 
-def validate(args: Mapping[str, Any], spec: Mapping[str, Json], module: str) -> Json:
-    """The options, converted and with their defaults. `args` must be plain data."""
-    known = [name for option, rules in spec.items() for name in (option, *rules.get("aliases", ()))]
-    for name in args:
+def refuse_unknown(given: Iterable[object], options: Sequence[str], owner: str, aliases: Sequence[str] = ()) -> None:
+    known = [*options, *aliases]
+    for name in given:
         if name not in known:
             likely = closest(str(name), known)
-            hint = f"did you mean '{likely}'?" if likely else f"its options are {', '.join(sorted(spec))}."
-            raise InputError(f"{module} has no option '{one_line(name)}'; {hint}")
+            hint = f"did you mean '{likely}'?" if likely else f"its options are {', '.join(options)}."
+            raise InputError(f"{owner} has no option '{one_line(name)}'; {hint}")
+
+
+def validate(args: Mapping[str, Any], spec: Mapping[str, Json], module: str) -> Json:
+    """The options, converted and with their defaults. `args` must be plain data."""
+    refuse_unknown(args, sorted(spec), module, [alias for rules in spec.values() for alias in rules.get("aliases", ())])
     # An option set to null is one that is not set, which lets a role pass on every variable it has.
     given = {name: value for name, value in args.items() if value is not None}
     result = ArgumentSpecValidator(dict(spec)).validate(given)

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .._findings import Json
+from .._name_rules import NAMESPACE, SUBDOMAIN, is_label_key, is_label_value
 from .._text import one_line
-from .name_rules import LABEL, NAMESPACE, SUBDOMAIN
 from .paths import Path
 from .problems import Code, Problem
 from .schema import Schema
@@ -113,10 +113,9 @@ def metadata_violations(obj: Json, namespaced: bool) -> Iterator[Problem]:
         yield Problem(Code.INVALID, ("metadata", "namespace"), "must be at most 63 of a-z, 0-9 and inner '-'")
     labels = metadata.get("labels")
     for key, value in labels.items() if isinstance(labels, dict) else ():
-        prefix, slash, name = key.rpartition("/")
-        if not LABEL.fullmatch(name) or (slash and not SUBDOMAIN.fullmatch(prefix)):
+        if not is_label_key(key):
             yield Problem(Code.INVALID, ("metadata", "labels", key), "is not a valid label key")
-        elif _breaks(LABEL, value):
+        elif isinstance(value, str) and not is_label_value(value):
             rule = "must be at most 63 letters, digits, and inner '-', '_' and '.'"
             yield Problem(Code.INVALID, ("metadata", "labels", key), rule)
 

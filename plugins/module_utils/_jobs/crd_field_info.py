@@ -1,6 +1,6 @@
 """crd_field_info: whether a cluster, or a set of CRD files, takes the fields and manifests that a user needs.
 
-Each host's worker imports this anew, so the code for files and dry runs is imported only by the tasks that use it.
+Most audits check only fields, so the code for files and dry runs is imported by the tasks that use it.
 """
 
 from __future__ import annotations
@@ -15,13 +15,13 @@ from .._cluster.identity import Identity
 from .._cluster.session import connect
 from .._crd.fields import FieldResult, judge_field
 from .._crd.lookup import Lookup, Wanted
-from .._crd.name_rules import NAMESPACE
 from .._crd.problems import CHECK
 from .._crd.queries import Query, parse_query
 from .._crd.releases import Release, parse_release
 from .._errors import InputError
 from .._findings import Finding, Json, Resource
 from .._job import Job, Task
+from .._name_rules import NAMESPACE
 from .._text import one_line
 
 if TYPE_CHECKING:

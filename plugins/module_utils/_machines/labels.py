@@ -1,26 +1,12 @@
-"""Kubernetes' rules for label keys, values and selectors."""
+"""Label selectors, and whether a change of labels moves a Machine into or out of one."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from .._findings import Json
 from .._plan import Labels
-
-_NAME = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?"
-_DNS_PART = r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?"
-_VALUE = re.compile(_NAME)
-_KEY = re.compile(rf"(?:(?=[^/]{{1,253}}/){_DNS_PART}(?:\.{_DNS_PART})*/)?{_NAME}")
-
-
-def is_label_key(key: object) -> bool:
-    return isinstance(key, str) and bool(_KEY.fullmatch(key))
-
-
-def is_label_value(value: str) -> bool:
-    return not value or bool(_VALUE.fullmatch(value))
 
 
 def with_changes(labels: Mapping[str, str], changes: Labels) -> dict[str, str]:

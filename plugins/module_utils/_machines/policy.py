@@ -10,9 +10,10 @@ from typing import Any
 from .._errors import InputError
 from .._expressions import Expression
 from .._findings import Finding, Json, Severity
+from .._name_rules import is_label_key, is_label_value
 from .._plan import Action, Labels, Verb
 from .._text import one_line
-from .labels import Selector, is_label_key, is_label_value, selector_move
+from .labels import Selector, selector_move
 from .model import CHECK, Machine
 from .providers import COLUMN_LABELS, Provider, provider_of
 

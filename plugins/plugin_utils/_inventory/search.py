@@ -93,7 +93,7 @@ def _sift(paths: Iterator[tuple[str, bool]]) -> list[Source]:
         for source in found
         if source.config
         for body in (*source.config.clusters.values(), *source.config.users.values())
-        for key in ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+        for key in _kubeconfig.PATH_KEYS
         if isinstance(value := body.get(key), str)
     }
     return [source for source in found if source.path not in credentials]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
+from ...module_utils._durations import format_time, parse_time
 from ...module_utils._findings import Json, Severity
 from ...module_utils._plan import Outcome
 from .._entries import Status
@@ -17,7 +18,7 @@ FORMAT_VERSION = 1
 def build(clusters: Mapping[str, Json], run: str, check_mode: bool, generated_at: datetime) -> Json:
     return {
         "format_version": FORMAT_VERSION,
-        "generated_at": generated_at.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "generated_at": format_time(generated_at),
         "run": run,
         "check_mode": check_mode,
         "totals": totals(list(clusters.values())),
@@ -35,11 +36,11 @@ def totals(entries: list[Json]) -> Json:
 
 
 def moment(text: object) -> datetime | None:
-    """An ISO 8601 time, or None for anything else. One without a zone is UTC."""
+    """An ISO 8601 time in UTC, or None for anything else."""
+    time = parse_time(text)
     try:
-        time = datetime.fromisoformat(str(text))
-        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+        return time.astimezone(UTC) if time else None
+    except OverflowError:
         return None
 
 

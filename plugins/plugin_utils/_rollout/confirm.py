@@ -62,8 +62,8 @@ def _doubts(written: Mapping[str, Json], before: Json, after: Readings) -> Itera
     for check, result in written.items():
         applied = [action for action in result.get("actions") or () if action["outcome"] == Outcome.APPLIED]
         reread = after.results.get(check, {})
-        new = [finding for finding in findings_of(check, reread) if finding not in (result.get("findings") or ())]
-        if applied and any(finding["severity"] == Severity.UNKNOWN for finding in new):
+        unknown = (finding for finding in findings_of(check, reread) if finding["severity"] == Severity.UNKNOWN)
+        if applied and any(finding not in (result.get("findings") or ()) for finding in unknown):
             yield "unconfirmed", f"The changes of {check} cannot be confirmed, since reading again failed."
         needed = {action["resource"]["uid"]: action for action in reread.get("actions") or ()}
         if undone := [action for action in applied if _needed_again(action, needed.get(action["resource"]["uid"]))]:

@@ -3,7 +3,6 @@ import pytest
 from ansible_collections.fleetward.openshift.plugins.module_utils._machines.columns import check_columns
 from ansible_collections.fleetward.openshift.plugins.module_utils._machines.labels import (
     Selector,
-    is_label_key,
     selector_move,
 )
 from ansible_collections.fleetward.openshift.plugins.module_utils._machines.model import Machine
@@ -15,6 +14,7 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._machines.prov
     ZONE,
 )
 from ansible_collections.fleetward.openshift.plugins.module_utils._machines.undo import plan_undo
+from ansible_collections.fleetward.openshift.plugins.module_utils._name_rules import is_label_key
 from lab import crds, objects
 
 
