@@ -43,7 +43,9 @@ class Progress:
     def __init__(self) -> None:
         self.attempt = 1
         self.last: Rule | None = None
+        self.reached_at = 0.0
         self.moved_at: float | None = None
+        """When the last milestone was reached or the last wait ended."""
         self._reached: set[str] = set()
         self._steps: dict[tuple[str, str], int] = {}
         self._start: list[Json] = []
@@ -75,7 +77,7 @@ class Progress:
             return False
         if step in self._steps or len(self._steps) < _MAX_STEPS:
             self._steps[step] = self.attempt
-        self.last, self.moved_at = rule, now
+        self.last, self.reached_at, self.moved_at = rule, now, now
         if rule.name not in self._reached:
             self._reached.add(rule.name)
             items = self._start if len(self._start) < TIMELINE_ENDS else self._end

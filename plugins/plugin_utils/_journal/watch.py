@@ -144,8 +144,8 @@ class Watch:
             return f"Still no journal: {self._problem or 'no answer'}"
         engine = self._engine
         parts = [f"Waiting for {awaited(engine)}"]
-        if engine.progress.last and engine.progress.moved_at is not None:
-            ago = format_duration(round(engine.clock.now - engine.progress.moved_at))
+        if engine.progress.last:
+            ago = format_duration(round(engine.clock.now - engine.progress.reached_at))
             parts.append(f"reached {engine.progress.last.name} {ago} ago")
         if found := causes(engine):
             parts.append(f"likeliest cause: {found[0]['id']}")
