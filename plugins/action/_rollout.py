@@ -10,13 +10,14 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._approval import Approval
+from ..module_utils._checks.machine_labels.model import NAMESPACE
+from ..module_utils._engine.approval import Approval
 from ..module_utils._errors import FleetwardError, InputError
-from ..module_utils._findings import Json, Resource
-from ..module_utils._machines.model import NAMESPACE
-from ..module_utils._plan import Outcome
+from ..module_utils._model.changes import Outcome
+from ..module_utils._model.data import Json
+from ..module_utils._model.findings import Resource
 from ..plugin_utils._hosts import ERROR, PLAN, WAVE, raw_variables, registered, results_of
-from ..plugin_utils._options import locate
+from ..plugin_utils._paths import locate
 from ..plugin_utils._plain import plain
 from ..plugin_utils._report.verdict import failing_severities
 from ..plugin_utils._report_folder import report_folder

@@ -11,11 +11,12 @@ from ansible.utils.color import stringc
 from ansible.utils.display import Display
 
 from ..module_utils._errors import FleetwardError
-from ..module_utils._findings import Json
 from ..module_utils._memory import collector_paused
-from ..module_utils._text import one_line
+from ..module_utils._model.data import Json
+from ..module_utils._text.display import one_line
+from ..module_utils._validation import validate
 from ..plugin_utils._hosts import fleet_entries, raw_variables
-from ..plugin_utils._options import locate, validate
+from ..plugin_utils._paths import locate
 from ..plugin_utils._plain import plain
 from ..plugin_utils._report import document, runner, slices, terminal, words
 from ..plugin_utils._report.publish import Published, publish

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from ..module_utils._findings import Json
-from ..module_utils._text import one_line
+from ..module_utils._model.data import Json
+from ..module_utils._text.display import one_line
 from ..plugin_utils._journal.info import journal_info
 from ..plugin_utils._plain import plain
 

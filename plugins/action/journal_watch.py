@@ -12,8 +12,8 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils._errors import FleetwardError, InputError
-from ..module_utils._findings import Json
-from ..module_utils._text import one_line
+from ..module_utils._model.data import Json
+from ..module_utils._text.display import one_line
 from ..plugin_utils._journal.background import Background
 from ..plugin_utils._journal.diagnosis import failure
 from ..plugin_utils._journal.live import UnavailableError

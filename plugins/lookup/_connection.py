@@ -15,8 +15,8 @@ from collections.abc import Mapping
 from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
-from ..module_utils._cluster.target import TARGET_OPTIONS
-from ..module_utils._findings import Json
+from ..module_utils._api.target import TARGET_OPTIONS
+from ..module_utils._model.data import Json
 
 
 class LookupModule(LookupBase):

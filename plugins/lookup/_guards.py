@@ -21,7 +21,7 @@ from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
 from ..module_utils._errors import InputError
-from ..module_utils._findings import Json
+from ..module_utils._model.data import Json
 from ..plugin_utils._rollout.guards import Variables
 
 

@@ -11,7 +11,7 @@ from ansible.errors import AnsibleLookupError
 from ansible.plugins.lookup import LookupBase
 
 from ..module_utils._errors import InputError
-from ..module_utils._findings import Json
+from ..module_utils._model.data import Json
 from ..plugin_utils._hosts import raw_variables
 from ..plugin_utils._inventory.clusters import Cluster, clusters
 from ..plugin_utils._inventory.names import names

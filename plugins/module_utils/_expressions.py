@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ._errors import InputError
-from ._text import one_line
+from ._text.display import one_line
 
 try:
     import jmespath

@@ -57,8 +57,8 @@ cluster:
   type: dict
 """
 
+from ..module_utils._jobs._module import run_module
 from ..module_utils._jobs.backup_restore import JOB
-from ..module_utils._module import run_module
 
 
 def main() -> None:

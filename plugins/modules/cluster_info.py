@@ -79,8 +79,8 @@ actions:
   elements: dict
 """
 
+from ..module_utils._jobs._module import run_module
 from ..module_utils._jobs.cluster_info import JOB
-from ..module_utils._module import run_module
 
 
 def main() -> None:

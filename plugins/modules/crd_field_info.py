@@ -199,8 +199,8 @@ cluster:
   type: dict
 """
 
+from ..module_utils._jobs._module import run_module
 from ..module_utils._jobs.crd_field_info import JOB
-from ..module_utils._module import run_module
 
 
 def main() -> None:

@@ -82,8 +82,8 @@ cluster:
   type: dict
 """
 
+from ..module_utils._jobs._module import run_module
 from ..module_utils._jobs.installer_pod_prune import JOB
-from ..module_utils._module import run_module
 
 
 def main() -> None:

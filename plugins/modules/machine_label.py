@@ -83,8 +83,8 @@ cluster:
   type: dict
 """
 
+from ..module_utils._jobs._module import run_module
 from ..module_utils._jobs.machine_label import JOB
-from ..module_utils._module import run_module
 
 
 def main() -> None:

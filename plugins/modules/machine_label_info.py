@@ -80,8 +80,8 @@ cluster:
   type: dict
 """
 
+from ..module_utils._jobs._module import run_module
 from ..module_utils._jobs.machine_label_info import JOB
-from ..module_utils._module import run_module
 
 
 def main() -> None:

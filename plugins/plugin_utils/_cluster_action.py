@@ -15,13 +15,14 @@ from ansible.module_utils.parsing.convert_bool import boolean
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from ..module_utils._cluster.credentials import HAS_KUBERNETES
-from ..module_utils._cluster.target import TARGET_OPTIONS
+from ..module_utils._api.credentials import HAS_KUBERNETES
+from ..module_utils._api.target import TARGET_OPTIONS
 from ..module_utils._errors import FleetwardError, InputError
 from ..module_utils._expressions import HAS_JMESPATH
-from ..module_utils._findings import Json
-from ..module_utils._job import Job, Task
-from ._options import locate, validate
+from ..module_utils._jobs._job import Job, Task
+from ..module_utils._model.data import Json
+from ..module_utils._validation import validate
+from ._paths import locate
 from ._plain import plain
 
 _CONNECTION_PATHS = ("ca_cert", "client_cert", "client_key")

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
-from ..module_utils._findings import Finding, Json, Resource, Severity
-from ..module_utils._text import one_line
+from ..module_utils._model.data import Json
+from ..module_utils._model.findings import Finding, Resource, Severity
+from ..module_utils._text.display import one_line
 
 CHECKS = ("crd_fields", "machine_labels", "installer_pods", "bootstrap_journal")
 """The roles that feed the report. Each registers its module's result as `<role>_result`."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..module_utils._findings import Json
+from ..module_utils._model.data import Json
 from ._entries import CHECKS, entry_of, with_duplicates_noted
 from ._plain import plain
 from ._rollout.entries import amend

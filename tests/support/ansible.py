@@ -11,8 +11,8 @@ from pathlib import Path
 import yaml
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
-from ansible_collections.fleetward.openshift.plugins.module_utils._job import Task
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._options import validate
+from ansible_collections.fleetward.openshift.plugins.module_utils._jobs._job import Task
+from ansible_collections.fleetward.openshift.plugins.module_utils._validation import validate
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent

@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .. import _backups
-from .._cluster.machines import MachineReader
-from .._cluster.resources import MACHINES, Api
-from .._cluster.session import connect
+from .._checks.machine_labels.labels import Selector
+from .._checks.machine_labels.model import Machine
+from .._checks.machine_labels.undo import plan_undo
+from .._engine import backups as _backups
+from .._engine.remediation import WRITER_OPTIONS, WRITER_PATHS, Plan, Remediation
 from .._errors import FleetwardError, InputError
-from .._findings import Finding, Json, Resource, Severity
-from .._job import Job, Task
-from .._machines.labels import Selector
-from .._machines.model import Machine
-from .._machines.undo import plan_undo
-from .._plan import Action, Outcome, Verb, skip_planned
-from .._remediation import WRITER_OPTIONS, WRITER_PATHS, Plan, Remediation
-from .._text import counted
+from .._model.changes import Action, Outcome, Verb, skip_planned
+from .._model.data import Json
+from .._model.findings import Finding, Resource, Severity
+from .._model.kinds import MACHINES, Api
+from .._sources.machines import MachineReader
+from .._sources.session import connect
+from .._text.display import counted
+from ._job import Job, Task
 
 CHECK = "undo"
 _FIXABLE = "labels_to_restore"

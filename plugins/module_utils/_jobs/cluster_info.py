@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from .._cluster.client import Client
-from .._cluster.errors import ClusterError, NotFound
-from .._cluster.identity import CHECK, true_conditions
-from .._cluster.resources import CLUSTER_OPERATORS, Api, operator_api
-from .._cluster.session import connect
-from .._findings import Json, Resource
-from .._installer_pods.model import OPERATOR_KINDS
-from .._job import Job, Task
+from .._api.client import Client
+from .._checks.installer_pods.model import OPERATOR_KINDS
+from .._model.data import Json
+from .._model.findings import Resource
+from .._model.kinds import CLUSTER_OPERATORS, Api, operator_api
+from .._model.request_errors import ClusterError, NotFound
+from .._sources.identity import CHECK, true_conditions
+from .._sources.session import connect
+from ._job import Job, Task
 
 
 def _run(task: Task) -> Json:

@@ -9,20 +9,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .._cluster.crds import find_crds
-from .._cluster.errors import NoAnswer
-from .._cluster.identity import Identity
-from .._cluster.session import connect
-from .._crd.fields import FieldResult, judge_field
-from .._crd.lookup import Lookup, Wanted
-from .._crd.problems import CHECK
-from .._crd.queries import Query, parse_query
-from .._crd.releases import Release, parse_release
+from .._checks.crd_fields.fields import FieldResult, judge_field
+from .._checks.crd_fields.lookup import Lookup, Wanted
+from .._checks.crd_fields.problems import CHECK
+from .._checks.crd_fields.queries import Query, parse_query
+from .._checks.crd_fields.releases import Release, parse_release
+from .._checks.crd_fields.search import find_crds
 from .._errors import InputError
-from .._findings import Finding, Json, Resource
-from .._job import Job, Task
-from .._name_rules import NAMESPACE
-from .._text import one_line
+from .._model.data import Json
+from .._model.findings import Finding, Resource
+from .._model.name_rules import NAMESPACE
+from .._model.request_errors import NoAnswer
+from .._sources.identity import Identity
+from .._sources.session import connect
+from .._text.display import one_line
+from ._job import Job, Task
 
 if TYPE_CHECKING:
     from .._manifests.results import ManifestResult
@@ -81,7 +82,7 @@ def _check_cluster(task: Task, queries: list[Query], manifests: list[ManifestRes
         fields = [judge_field(query, lookups[query.wanted], release) for query in queries]
         manifests = _judge_manifests(manifests, lookups, release)
         if task.params["verify"]:
-            from .._cluster.crd_dry_runs import verify_manifests
+            from .._checks.crd_fields.verify import verify_manifests
 
             manifests = verify_manifests(session.client, manifests, lookups, release, task.params["namespace"])
         return session.result(_findings((), fields, manifests), **_items(fields, manifests))

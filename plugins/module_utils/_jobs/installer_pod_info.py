@@ -7,18 +7,19 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from .._cluster.client import Client
-from .._cluster.errors import ClusterError, NoAnswer
-from .._cluster.resources import PODS, operator_api
-from .._cluster.session import Session, connect
+from .._api.client import Client
+from .._checks.installer_pods.model import CHECK, LABEL_SELECTOR, OPERATOR_KINDS, Operator, Pod
+from .._checks.installer_pods.operators import no_operator, operator_resource, pinned_revisions, stand_down
+from .._checks.installer_pods.policy import Decision, Policy, decide, findings_of
 from .._errors import InputError
 from .._expressions import Expression
-from .._findings import Finding, Json, Resource
-from .._installer_pods.model import CHECK, LABEL_SELECTOR, OPERATOR_KINDS, Operator, Pod
-from .._installer_pods.operators import no_operator, operator_resource, pinned_revisions, stand_down
-from .._installer_pods.policy import Decision, Policy, decide, findings_of
-from .._job import Job, Task
-from .._plan import Action
+from .._model.changes import Action
+from .._model.data import Json
+from .._model.findings import Finding, Resource
+from .._model.kinds import PODS, operator_api
+from .._model.request_errors import ClusterError, NoAnswer
+from .._sources.session import Session, connect
+from ._job import Job, Task
 
 OPTIONS: dict[str, Json] = {
     "keep_revisions": {"type": "int"},

@@ -5,18 +5,18 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, field
 
-from .._cluster.client import Client
-from .._cluster.errors import ClusterError
-from .._cluster.resources import PODS, Api
-from .._cluster.session import connect
-from .._findings import Json
-from .._installer_pods.model import Pod
-from .._installer_pods.operators import stand_down
-from .._installer_pods.policy import FIXABLE
-from .._job import Job, Task
-from .._plan import Action, Verb
-from .._remediation import WRITER_OPTIONS, WRITER_PATHS, Plan, Remediation
-from .._text import MIB
+from .._api.client import Client
+from .._checks.installer_pods.model import Pod
+from .._checks.installer_pods.operators import stand_down
+from .._checks.installer_pods.policy import FIXABLE
+from .._engine.remediation import WRITER_OPTIONS, WRITER_PATHS, Plan, Remediation
+from .._model.changes import Action, Verb
+from .._model.data import Json
+from .._model.kinds import PODS, Api
+from .._model.request_errors import ClusterError
+from .._sources.session import connect
+from .._text.files import MIB
+from ._job import Job, Task
 from .installer_pod_info import OPTIONS, Request, read_operator, survey
 
 _LOG_LIMITS = {"tailLines": "20000", "limitBytes": str(8 * MIB)}

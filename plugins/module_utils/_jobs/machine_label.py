@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .._cluster.resources import MACHINES, Api
-from .._cluster.session import connect
-from .._findings import Json
-from .._job import Job, Task
-from .._machines.labels import Selector
-from .._machines.model import Machine
-from .._machines.policy import FIXABLE, Policy, assess
-from .._plan import Action, Verb
-from .._remediation import WRITER_OPTIONS, WRITER_PATHS, Plan, Remediation
+from .._checks.machine_labels.labels import Selector
+from .._checks.machine_labels.model import Machine
+from .._checks.machine_labels.policy import FIXABLE, Policy, assess
+from .._engine.remediation import WRITER_OPTIONS, WRITER_PATHS, Plan, Remediation
+from .._model.changes import Action, Verb
+from .._model.data import Json
+from .._model.kinds import MACHINES, Api
+from .._sources.session import connect
+from ._job import Job, Task
 from .machine_label_info import OPTIONS, label_selector, survey
 
 

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .._cluster.client import Client
-from .._cluster.errors import ClusterError
-from .._cluster.machines import MachineReader
-from .._cluster.resources import CRDS, LEGACY_CRDS, MACHINES
-from .._cluster.session import Session, connect
+from .._api.client import Client
+from .._checks.machine_labels import columns
+from .._checks.machine_labels.labels import Selector
+from .._checks.machine_labels.model import CHECK
+from .._checks.machine_labels.policy import Assessment, Policy, assess
 from .._errors import InputError
-from .._findings import Finding, Json
-from .._job import Job, Task
-from .._machines import columns
-from .._machines.labels import Selector
-from .._machines.model import CHECK
-from .._machines.policy import Assessment, Policy, assess
-from .._plan import Action, skip_planned
+from .._model.changes import Action, skip_planned
+from .._model.data import Json
+from .._model.findings import Finding
+from .._model.kinds import CRDS, LEGACY_CRDS, MACHINES
+from .._model.request_errors import ClusterError
+from .._sources.machines import MachineReader
+from .._sources.session import Session, connect
+from ._job import Job, Task
 
 OPTIONS: dict[str, Json] = {
     "overwrite": {"type": "bool", "default": False},

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from .._crd.definition import Definition
-from .._crd.lookup import Lookup, Wanted
-from .._crd.losses import crd_missing, not_served, webhook_caveat
-from .._crd.objects import judge_object
-from .._crd.paths import Path, within
-from .._crd.problems import CHECK, Code, Problem
-from .._crd.releases import NEWEST, Release
-from .._findings import Finding, Severity
+from .._checks.crd_fields.definition import Definition
+from .._checks.crd_fields.lookup import Lookup, Wanted
+from .._checks.crd_fields.losses import crd_missing, not_served, webhook_caveat
+from .._checks.crd_fields.objects import judge_object
+from .._checks.crd_fields.paths import Path, within
+from .._checks.crd_fields.problems import CHECK, Code, Problem
+from .._checks.crd_fields.releases import NEWEST, Release
+from .._model.findings import Finding, Severity
 from .documents import PLACEHOLDER, Document, read_documents
 from .results import ManifestResult, empty, unreadable
 from .sources import Source

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from .._crd.definition import Definition, Names, parse_definition, parse_names
-from .._crd.fields import CRD_KIND
-from .._crd.lookup import OPENSHIFT_GROUPS, Lookup, Wanted
-from .._crd.problems import CHECK
+from .._checks.crd_fields.definition import Definition, Names, parse_definition, parse_names
+from .._checks.crd_fields.fields import CRD_KIND
+from .._checks.crd_fields.lookup import OPENSHIFT_GROUPS, Lookup, Wanted
+from .._checks.crd_fields.problems import CHECK
 from .._errors import InputError
-from .._findings import Finding, Resource, Severity
+from .._model.findings import Finding, Resource, Severity
 from .documents import Document, read_documents
 from .sources import Source
 

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .._crd.lookup import Wanted
-from .._crd.paths import Path
+from .._checks.crd_fields.lookup import Wanted
+from .._checks.crd_fields.paths import Path
 from .._errors import InputError
-from .._findings import Json
-from .._text import MIB, closest, one_line, read_text
+from .._model.data import Json
+from .._text.display import one_line
+from .._text.files import MIB, read_text
+from .._text.spelling import closest
 from .parsing import parse_documents
 from .sources import Source
 from .tree import Mapping, ParseError, line_of

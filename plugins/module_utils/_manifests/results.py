@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .._crd.lookup import Wanted
-from .._crd.paths import show
-from .._crd.problems import CHECK, Problem
-from .._findings import Finding, Json, Resource, Severity
-from .._text import counted, one_line
+from .._checks.crd_fields.lookup import Wanted
+from .._checks.crd_fields.paths import show
+from .._checks.crd_fields.problems import CHECK, Problem
+from .._model.data import Json
+from .._model.findings import Finding, Resource, Severity
+from .._text.display import counted, one_line
 from .documents import Document, Unreadable
 from .sources import Source
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._errors import InputError
-from .._findings import Json
-from .._text import one_line
+from .._model.data import Json
+from .._text.display import one_line
 
 MAX_FILES = 20_000
 _SUFFIXES = (".yaml", ".yml", ".json")

@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from .._crd.paths import Path, show
+from .._checks.crd_fields.paths import Path, show
 
 MAX_DEPTH = 200
 TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels"

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
-from ...module_utils import _kubeconfig
+from ...module_utils._api import kubeconfig as _kubeconfig
+from ...module_utils._api.kubeconfig import Kubeconfig
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json
-from ...module_utils._kubeconfig import Kubeconfig
+from ...module_utils._model.data import Json
 from .search import Source
 
 _LASTING_CREDENTIALS = ("client-certificate", "client-certificate-data", "exec", "tokenFile", "auth-provider")

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ...module_utils import _kubeconfig
-from ...module_utils._documents import load_document
+from ...module_utils._api import kubeconfig as _kubeconfig
+from ...module_utils._api.kubeconfig import Kubeconfig
 from ...module_utils._errors import InputError
-from ...module_utils._kubeconfig import Kubeconfig
-from ...module_utils._text import detect_encoding, is_content
+from ...module_utils._text.documents import load_document
+from ...module_utils._text.files import detect_encoding, is_content
 
 MAX_ENTRIES = 100_000
 

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...module_utils._errors import FleetwardError
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
 
 _TICK = 0.2
 

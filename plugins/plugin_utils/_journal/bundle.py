@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from typing import IO, Any, cast
 
 from ...module_utils._errors import InputError
-from ...module_utils._text import MIB, detect_encoding, one_line
+from ...module_utils._text.display import one_line
+from ...module_utils._text.files import MIB, detect_encoding
 from .bundle_events import Containers, service_events
 from .entry import Entry
 from .log import Log

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...module_utils._text import MIB
+from ...module_utils._text.files import MIB
 from .entry import Entry, strip_escapes
 from .headers import seconds_of
 from .streams import Stream

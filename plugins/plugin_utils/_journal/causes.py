@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
 from .redact import clean, quote
 from .rules import GRACE_PERIOD, Rule
 from .waits import Key, Line

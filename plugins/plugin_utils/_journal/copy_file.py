@@ -8,7 +8,7 @@ import os
 import stat
 
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
 
 
 class CopyFile:

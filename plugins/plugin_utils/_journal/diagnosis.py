@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from ...module_utils._durations import format_duration
-from ...module_utils._findings import Finding, Json, Resource, Severity
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Finding, Resource, Severity
+from ...module_utils._text.durations import format_duration
 from .causes import Suspect, listed, ranked
 from .engine import Engine
 

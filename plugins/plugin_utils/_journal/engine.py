@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
-from ...module_utils._durations import format_duration
+from ...module_utils._text.durations import format_duration
 from .causes import Causes, listed
 from .digest import Digest, Selection
 from .entry import MAX_MESSAGE, Entry, shorten

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from ...module_utils._durations import format_time
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
+from ...module_utils._text.durations import format_time
 
 Entry = tuple[float | None, str, str, Mapping[str, Any]]
 """Time in seconds, who logged it, the message and the journal's fields. A plain tuple, as there are millions."""

@@ -9,8 +9,9 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json
-from ...module_utils._text import MIB, one_line, read_text
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import one_line
+from ...module_utils._text.files import MIB, read_text
 from .journalctl import MAX_PAGE_BYTES
 from .live import PAGE, Page, UnavailableError, is_cursor
 from .records import ExportParser

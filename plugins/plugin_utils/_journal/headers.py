@@ -7,7 +7,7 @@ import re
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from ...module_utils._durations import parse_time
+from ...module_utils._text.durations import parse_time
 from .entry import DATED, LATEST
 
 Header = tuple[float | None, str, dict[str, str]]

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from ...module_utils._errors import FleetwardError, InputError
-from ...module_utils._findings import Json, Severity
-from ...module_utils._text import MIB, counted
-from .._options import locate, validate
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import counted
+from ...module_utils._text.files import MIB
+from ...module_utils._validation import validate
+from .._paths import locate
 from .causes import listed
 from .diagnosis import diagnose, failure, finding
 from .options import SHARED_SPEC, build_engine

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ...module_utils._errors import FleetwardError, InputError
-from ...module_utils._findings import Json
-from ...module_utils._text import one_line
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import one_line
 
 PAGE = 5000
 """The most records that one request brings."""

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from ...module_utils._errors import InputError
-from ...module_utils._text import detect_encoding
+from ...module_utils._text.files import detect_encoding
 from .entry import Entry, entries_of, strip_escapes
 from .headers import Headers, date_hint
 from .records import export_records, json_records

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...module_utils._durations import parse_duration
 from ...module_utils._errors import InputError
 from ...module_utils._expressions import Expression
-from ...module_utils._findings import Json
-from .._options import locate
+from ...module_utils._model.data import Json
+from ...module_utils._text.durations import parse_duration
+from .._paths import locate
 from .digest import Selection
 from .engine import Engine
 from .rules import Rules, compile_patterns

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
 from .entry import DATED, iso_time
 from .matcher import Hit
 from .rules import Rule

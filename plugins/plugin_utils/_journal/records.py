@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
 from .text import MAX_LINE
 
 _MAX_FIELDS = 256

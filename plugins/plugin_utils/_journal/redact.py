@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from ...module_utils._text import one_line
+from ...module_utils._text.display import one_line
 from .entry import MAX_MESSAGE, shorten, time_of_day
 
 MAX_SHOWN = 700

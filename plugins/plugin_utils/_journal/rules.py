@@ -9,11 +9,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from ...module_utils._documents import load_document
-from ...module_utils._durations import parse_duration
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json
-from ...module_utils._text import MIB, closest, one_line
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import one_line
+from ...module_utils._text.documents import load_document
+from ...module_utils._text.durations import parse_duration
+from ...module_utils._text.files import MIB
+from ...module_utils._text.spelling import closest
 
 FORMAT_VERSION = 1
 MAX_RULES = 1000

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...module_utils._errors import InputError
-from ...module_utils._text import MIB
+from ...module_utils._text.files import MIB
 
 CHUNK = 128 * 1024
 GZIP = b"\x1f\x8b"

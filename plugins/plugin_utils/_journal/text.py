@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ...module_utils._text import MIB
+from ...module_utils._text.files import MIB
 from .entry import Entry, strip_escapes
 from .headers import Header, Headers, seconds_of
 

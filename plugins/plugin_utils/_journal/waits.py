@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ...module_utils._durations import format_duration
-from ...module_utils._findings import Json
-from ...module_utils._text import counted
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import counted
+from ...module_utils._text.durations import format_duration
 from .entry import iso_time
 from .matcher import Hit
 from .redact import clean

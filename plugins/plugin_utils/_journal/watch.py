@@ -7,10 +7,12 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 
-from ...module_utils._durations import format_duration, parse_duration
 from ...module_utils._errors import FleetwardError, InputError
-from ...module_utils._findings import Json, Severity
-from .._options import locate, validate
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.durations import format_duration, parse_duration
+from ...module_utils._validation import validate
+from .._paths import locate
 from .copy_file import CopyFile
 from .diagnosis import awaited, causes, diagnose, finding
 from .entry import entries_of, field_text

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable
 
-from ...module_utils._findings import Json, Severity
-from ...module_utils._installer_pods.model import OPERATOR_KINDS
+from ...module_utils._checks.installer_pods.model import OPERATOR_KINDS
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
 from .._entries import Status
 from . import words
 from .matrix import answers

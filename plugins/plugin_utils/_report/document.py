@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
-from ...module_utils._durations import format_time, parse_time
-from ...module_utils._findings import Json, Severity
-from ...module_utils._plan import Outcome
+from ...module_utils._model.changes import Outcome
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.durations import format_time, parse_time
 from .._entries import Status
 
 FORMAT_VERSION = 1

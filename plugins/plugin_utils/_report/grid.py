@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from ...module_utils._findings import Json, Severity
-from ...module_utils._text import counted, one_line
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import counted, one_line
 from .._entries import CHECKS, Status
 from . import words
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...module_utils._findings import Json, Severity
-from ...module_utils._text import counted
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import counted
 from . import words
 
 SEVERITY_ORDER = (Severity.UNKNOWN, Severity.ERROR, Severity.WARNING, Severity.INFO)

@@ -9,8 +9,8 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from ...module_utils._findings import Json
-from ...module_utils._text import counted, one_line
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import counted, one_line
 from . import timeline, words
 from .grid import grid
 from .groups import groups

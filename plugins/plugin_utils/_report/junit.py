@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...module_utils._findings import Json, Severity
-from ...module_utils._text import one_line
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import one_line
 from .groups import SEVERITY_ORDER, described
 
 _NOT_XML = re.compile("[\ufffe\uffff]")

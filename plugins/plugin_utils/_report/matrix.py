@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ...module_utils._findings import Json
-from ...module_utils._text import one_line
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import one_line
 from . import words
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
 from .._report_folder import report_folder
 from . import document, files, html, junit, markdown, reader, runner, verdict
 from .compare import compared

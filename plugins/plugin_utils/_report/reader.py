@@ -6,9 +6,11 @@ import json
 from typing import Any
 
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json, Severity
-from ...module_utils._plan import Outcome
-from ...module_utils._text import MIB, one_line, read_text
+from ...module_utils._model.changes import Outcome
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import one_line
+from ...module_utils._text.files import MIB, read_text
 from .._entries import Status
 from .document import FORMAT_VERSION, moment
 from .files import report_file

@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
 from . import reader
 from .slices import Slice
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable, Iterator
 
-from ...module_utils._findings import Json, Severity
-from ...module_utils._text import one_line
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import one_line
 from . import words
 from .grid import Grid, grid
 from .groups import Group, described, groups

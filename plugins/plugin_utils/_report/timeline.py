@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import datetime
 
-from ...module_utils._findings import Json
+from ...module_utils._model.data import Json
 from . import words
 from .document import moment
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from ...module_utils._findings import Json
-from ...module_utils._plan import Outcome
-from ...module_utils._text import counted
+from ...module_utils._model.changes import Outcome
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import counted
 
 _OUTCOMES = (Outcome.FAILED, Outcome.CONFLICT, Outcome.SKIPPED)
 

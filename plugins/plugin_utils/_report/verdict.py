@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json, Severity
-from ...module_utils._text import one_line
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import one_line
 from .._entries import Status
 
 _FAILING = {

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 
-from ...module_utils._findings import Json, Resource
-from ...module_utils._plan import Outcome
-from ...module_utils._text import counted, one_line
+from ...module_utils._model.changes import Outcome
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Resource
+from ...module_utils._text.display import counted, one_line
 from .document import moment
 
 _CHECKS = {

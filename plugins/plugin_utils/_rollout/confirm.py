@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ...module_utils._findings import Json, Severity
-from ...module_utils._plan import Outcome
-from ...module_utils._text import counted, one_line
+from ...module_utils._model.changes import Outcome
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import counted, one_line
 from .._entries import findings_of, has_failed, note
 
 _LOOK = "Look at the cluster before going on. The undo playbook puts labels back."

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...module_utils._findings import Json, Severity
-from ...module_utils._plan import Outcome
+from ...module_utils._model.changes import Outcome
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
 from .._entries import Status, note, status_of
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from ansible.errors import AnsibleError
 
 from ...module_utils._errors import InputError
-from ...module_utils._findings import Json
-from ...module_utils._text import closest, one_line
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import one_line
+from ...module_utils._text.spelling import closest
 from .._plain import plain
 from .settings import DEFAULTS, whole_number
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...module_utils._approval import Approval, restrict
-from ...module_utils._findings import Json, Resource, Severity
-from ...module_utils._plan import Action, Verb, skip_planned
-from ...module_utils._remediation import hold
-from ...module_utils._text import counted
+from ...module_utils._engine.approval import Approval, restrict
+from ...module_utils._engine.remediation import hold
+from ...module_utils._model.changes import Action, Verb, skip_planned
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Resource, Severity
+from ...module_utils._text.display import counted
 from .._entries import findings_of, has_failed, note
 from .settings import Settings
 

@@ -8,9 +8,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...module_utils._durations import parse_duration
 from ...module_utils._errors import InputError
-from ...module_utils._text import one_line
+from ...module_utils._text.display import one_line
+from ...module_utils._text.durations import parse_duration
 
 DEFAULTS: dict[str, Any] = {
     "fleetward_canary": 1,

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from ansible_collections.fleetward.openshift.plugins.module_utils._cluster import client, transport
+from ansible_collections.fleetward.openshift.plugins.module_utils._api import client, transport
 from lab import objects, openshift
 from support.ansible import run_job
 from support.proxies import Exchange, cut_short, drip, page, silence, status

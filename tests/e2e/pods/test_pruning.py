@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 import yaml
 
-from ansible_collections.fleetward.openshift.plugins.module_utils import _executor
-from ansible_collections.fleetward.openshift.plugins.module_utils._cluster import client
+from ansible_collections.fleetward.openshift.plugins.module_utils._api import client
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine import writer as _executor
 from lab import crds, objects, openshift
 from lab.objects import APISERVER, NODES
 from lab.openshift import operator_path, pods_path

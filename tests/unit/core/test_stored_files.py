@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from ansible_collections.fleetward.openshift.plugins.module_utils import _backups
-from ansible_collections.fleetward.openshift.plugins.module_utils._approval import Approval, restrict
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine import backups as _backups
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine.approval import Approval, restrict
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
-from ansible_collections.fleetward.openshift.plugins.module_utils._plan import Action, Verb
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.changes import Action, Verb
 
 STORED = Path(__file__).parent / "stored"
 PLAN = json.loads((STORED / "plan-1.json").read_text())

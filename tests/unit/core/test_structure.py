@@ -26,17 +26,17 @@ def writes_for_real(path):
     return any("client.write" in call and "dry_run=True" not in call for call in calls)
 
 
-@pytest.mark.parametrize("package", ["_crd", "_machines", "_installer_pods"])
+@pytest.mark.parametrize("package", ["_checks/machine_labels", "_checks/installer_pods"])
 def test_decisions_are_pure(package):
     used = set().union(*map(imports, PLUGINS.glob(f"module_utils/{package}/**/*.py")))
-    assert "_findings" in used
-    assert not used & {"ansible", "kubernetes", "urllib3", "_cluster"}
+    assert "_model" in used
+    assert not used & {"ansible", "kubernetes", "urllib3", "_api"}
 
 
 def test_one_file_imports_kubernetes_and_one_writes():
     sources = list(PLUGINS.rglob("*.py"))
     assert [path.name for path in sources if "kubernetes" in imports(path)] == ["credentials.py"]
-    assert [path.name for path in sources if writes_for_real(path)] == ["_executor.py"]
+    assert [path.name for path in sources if writes_for_real(path)] == ["writer.py"]
 
 
 def test_every_cluster_module_is_grouped_and_runs_its_own_job():

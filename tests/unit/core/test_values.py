@@ -1,11 +1,11 @@
 import pytest
 
-from ansible_collections.fleetward.openshift.plugins.module_utils._cluster.identity import is_upgrading
-from ansible_collections.fleetward.openshift.plugins.module_utils._cluster.proxies import proxy_for
-from ansible_collections.fleetward.openshift.plugins.module_utils._durations import format_duration, parse_duration
+from ansible_collections.fleetward.openshift.plugins.module_utils._api.proxies import proxy_for
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine.remediation import hold
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.module_utils._expressions import Expression
-from ansible_collections.fleetward.openshift.plugins.module_utils._remediation import hold
+from ansible_collections.fleetward.openshift.plugins.module_utils._sources.identity import is_upgrading
+from ansible_collections.fleetward.openshift.plugins.module_utils._text.durations import format_duration, parse_duration
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,24 @@
 import pytest
 
-from ansible_collections.fleetward.openshift.plugins.module_utils._machines.columns import check_columns
-from ansible_collections.fleetward.openshift.plugins.module_utils._machines.labels import (
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.columns import check_columns
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.labels import (
     Selector,
     selector_move,
 )
-from ansible_collections.fleetward.openshift.plugins.module_utils._machines.model import Machine
-from ansible_collections.fleetward.openshift.plugins.module_utils._machines.policy import Policy, assess, label_action
-from ansible_collections.fleetward.openshift.plugins.module_utils._machines.providers import (
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.model import Machine
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.policy import (
+    Policy,
+    assess,
+    label_action,
+)
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.providers import (
     INSTANCE_TYPE,
     PROVIDERS,
     REGION,
     ZONE,
 )
-from ansible_collections.fleetward.openshift.plugins.module_utils._machines.undo import plan_undo
-from ansible_collections.fleetward.openshift.plugins.module_utils._name_rules import is_label_key
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.undo import plan_undo
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.name_rules import is_label_key
 from lab import crds, objects
 
 

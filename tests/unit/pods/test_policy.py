@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ansible_collections.fleetward.openshift.plugins.module_utils._installer_pods.model import Operator, Pod
-from ansible_collections.fleetward.openshift.plugins.module_utils._installer_pods.operators import (
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.installer_pods.model import Operator, Pod
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.installer_pods.operators import (
     no_operator,
     pinned_revisions,
     stand_down,
 )
-from ansible_collections.fleetward.openshift.plugins.module_utils._installer_pods.policy import Policy, decide
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.installer_pods.policy import Policy, decide
 from lab import objects
 from lab.objects import APISERVER
 

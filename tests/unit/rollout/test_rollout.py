@@ -1,7 +1,7 @@
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
-from ansible_collections.fleetward.openshift.plugins.module_utils._findings import Severity
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.findings import Severity
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._entries import entry_of, note
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.confirm import (
     Readings,

@@ -1,0 +1,107 @@
+"""Kubeconfig files, read and merged by kubectl's rules. Nothing here runs a program or opens a connection."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from .._errors import InputError
+from .._model.data import Json
+from .._text.display import one_line
+from .._text.documents import load_document
+from .._text.spelling import closest
+
+PATH_KEYS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A context with its cluster and user looked up. Paths in them are absolute."""
+
+    name: str
+    cluster: Json = field(repr=False)
+    user: Json = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Kubeconfig:
+    source: str
+    current_context: str
+    contexts: dict[str, Json] = field(repr=False)
+    clusters: dict[str, Json] = field(repr=False)
+    users: dict[str, Json] = field(repr=False)
+
+    def resolve(self, name: str | None = None) -> Context:
+        """The named context, else the current one."""
+        subject = f"The kubeconfig {self.source}"
+        name = name or self.current_context
+        if not self.contexts:
+            raise InputError(f"{subject} has no contexts.")
+        if not name:
+            raise InputError(f"{subject} has no current-context; name one of: {self._listing()}.")
+        if name not in self.contexts:
+            likely = closest(name, self.contexts)
+            hint = f"did you mean '{one_line(likely)}'?" if likely else f"it has: {self._listing()}."
+            raise InputError(f"{subject} has no context '{one_line(name)}'; {hint}")
+        cluster, user = (str(self.contexts[name].get(key) or "") for key in ("cluster", "user"))
+        if not self.clusters.get(cluster, {}).get("server"):
+            raise InputError(f"{subject} has no server for cluster '{one_line(cluster)}' of context '{name}'.")
+        if user and user not in self.users:
+            raise InputError(f"{subject} lacks the user '{one_line(user)}' of context '{name}'.")
+        return Context(name, self.clusters[cluster], self.users.get(user, {}))
+
+    def _listing(self) -> str:
+        return one_line(", ".join(self.contexts), 200)
+
+
+def load(path: str) -> Kubeconfig:
+    return parse(load_document(path, "kubeconfig") or {}, path, os.path.dirname(os.path.abspath(path)))
+
+
+def parse(data: object, source: str, folder: str) -> Kubeconfig:
+    """A kubeconfig from its data. Relative paths in it start at `folder`."""
+    if not isinstance(data, Mapping):
+        raise InputError(f"The kubeconfig {source} does not hold clusters, users and contexts.")
+    if str(data.get("kind") or "Config").lower() != "config":
+        raise InputError(f"The kubeconfig {source} is of kind '{one_line(data['kind'], 40)}', not Config.")
+    contexts, clusters, users = (_section(data, key, source, folder) for key in ("context", "cluster", "user"))
+    return Kubeconfig(source, str(data.get("current-context") or ""), contexts, clusters, users)
+
+
+def merge(configs: Iterable[Kubeconfig]) -> Kubeconfig:
+    """The first file to set a name, or the current context, wins."""
+    ordered = list(configs)
+    return Kubeconfig(
+        source=os.pathsep.join(config.source for config in ordered),
+        current_context=next((config.current_context for config in ordered if config.current_context), ""),
+        contexts={name: body for config in reversed(ordered) for name, body in config.contexts.items()},
+        clusters={name: body for config in reversed(ordered) for name, body in config.clusters.items()},
+        users={name: body for config in reversed(ordered) for name, body in config.users.items()},
+    )
+
+
+def _section(data: Mapping[str, object], key: str, source: str, folder: str) -> dict[str, Json]:
+    entries = data.get(f"{key}s") or []
+    if not isinstance(entries, list):
+        raise InputError(f"In the kubeconfig {source}, {key}s must be a list.")
+    section: dict[str, Json] = {}
+    for number, entry in enumerate(entries, 1):
+        body = (entry.get(key) or {}) if isinstance(entry, Mapping) else None
+        if not isinstance(body, Mapping) or not isinstance(entry.get("name"), str | int):
+            raise InputError(f"In the kubeconfig {source}, entry {number} of {key}s needs a name and a {key}.")
+        name = str(entry["name"])
+        if name in section:
+            raise InputError(f"The kubeconfig {source} has two {key}s named '{one_line(name)}'.")
+        section[name] = _anchored(dict(body), folder)
+    return section
+
+
+def _anchored(body: Json, folder: str) -> Json:
+    for key in PATH_KEYS:
+        if isinstance(body.get(key), str) and body[key]:
+            body[key] = os.path.join(folder, body[key])
+    plugin = body.get("exec")
+    if isinstance(plugin, Mapping) and isinstance(plugin.get("command"), str) and os.sep in plugin["command"]:
+        body["exec"] = {**plugin, "command": os.path.join(folder, plugin["command"])}
+    return body

@@ -1,0 +1,158 @@
+"""One HTTP exchange with an API server, bounded in time and size, with its failures put into words."""
+
+from __future__ import annotations
+
+import http.client
+import socket
+import ssl
+import time
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from .._errors import InputError
+from .._model.data import Json
+from .._text.display import one_line
+from .._text.durations import format_duration
+from .._text.files import MIB
+from .credentials import Credentials
+from .deadline import Lanes
+
+try:
+    import urllib3
+    from urllib3._collections import HTTPHeaderDict  # Public only from urllib3 2.
+except ImportError:
+    pass  # It comes with kubernetes, whose absence is reported first.
+
+MAX_REPLY = 256 * MIB
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    body: bytes = field(repr=False)
+    content_type: str = ""
+    retry_after: str = ""
+
+
+class TransportError(Exception):
+    """No whole reply came. The text is a cause, to follow a colon."""
+
+    def __init__(self, cause: str, *, broken: bool = False, refused: bool = False) -> None:
+        super().__init__(cause)
+        self.broken = broken
+        """The connection was made and then lost, so another try may well succeed."""
+        self.refused = refused
+
+
+class Transport:
+    def __init__(self, cluster: Json, credentials: Credentials, proxy: str | None, connections: int) -> None:
+        self.server: str = cluster["server"]
+        self._headers = [("User-Agent", "fleetward.openshift"), ("Accept-Encoding", "gzip"), *credentials.headers]
+        self._proxy = ""
+        self._lanes = Lanes()
+        options: Json = {"maxsize": connections}
+        if tls := credentials.tls:
+            options.update(ssl_context=tls, cert_reqs=tls.verify_mode)
+            if name := cluster.get("tls-server-name"):
+                options["server_hostname"] = str(name)
+            if tls.verify_mode == ssl.CERT_NONE:
+                warnings.simplefilter("ignore", urllib3.exceptions.InsecureRequestWarning)
+        self._pool = self._proxied(proxy, options) if proxy else urllib3.PoolManager(**options)
+
+    def _proxied(self, proxy: str, options: Json) -> urllib3.PoolManager:
+        try:
+            url = urlsplit(proxy)
+            self._proxy = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
+            if url.scheme.startswith("socks5"):
+                with warnings.catch_warnings(action="ignore"):
+                    from urllib3.contrib.socks import SOCKSProxyManager
+                # Go always leaves name lookups to the proxy.
+                return SOCKSProxyManager(url._replace(scheme="socks5h").geturl(), **options)
+            login = f"{unquote(url.username)}:{unquote(url.password or '')}" if url.username else None
+            headers = urllib3.make_headers(proxy_basic_auth=login)
+            return urllib3.ProxyManager(self._proxy, proxy_headers=headers, **options)
+        except ImportError:
+            raise InputError("A SOCKS proxy needs the Python package PySocks: pip install PySocks") from None
+        except (ValueError, urllib3.exceptions.HTTPError):
+            raise InputError("The proxy must be an http, https or socks5 URL, such as http://proxy:3128.") from None
+
+    def close(self) -> None:
+        self._lanes.close()
+        self._pool.clear()
+
+    def conceal(self, text: str) -> str:
+        """`text` without our credentials, which a gateway may echo."""
+        for name, value in self._headers:
+            if name == "Authorization":
+                text = text.replace(value.partition(" ")[2] or value, "***")
+        return text
+
+    def exchange(self, method: str, path: str, headers: dict[str, str], body: bytes | None, timeout: float) -> Reply:
+        try:
+            return self._lanes.within(timeout, lambda: self._exchange(method, path, headers, body, timeout))
+        except (OSError, ValueError, urllib3.exceptions.HTTPError, http.client.HTTPException) as error:
+            failure = _explain(list(_chain(error)), timeout)
+            if self._proxy:
+                failure.args = (f"{failure}, through the proxy {self._proxy}",)
+            raise failure from None
+
+    def _exchange(self, method: str, path: str, headers: dict[str, str], body: bytes | None, timeout: float) -> Reply:
+        end = time.monotonic() + timeout
+        response = self._pool.urlopen(
+            method,
+            self.server + path,
+            headers=HTTPHeaderDict([*self._headers, *headers.items()]),
+            body=body,
+            timeout=timeout,
+            retries=False,
+            redirect=False,
+            preload_content=False,
+            enforce_content_length=True,
+        )
+        data = bytearray()
+        for chunk in response.stream(MIB // 4, decode_content=True):
+            data += chunk
+            if len(data) > MAX_REPLY or time.monotonic() > end:
+                response.close()
+                if len(data) > MAX_REPLY:
+                    raise TransportError(f"its reply is larger than the limit of {MAX_REPLY // MIB} MiB")
+                raise TimeoutError
+        found = response.headers.get
+        return Reply(response.status, bytes(data), found("Content-Type", ""), found("Retry-After", ""))
+
+
+def _chain(error: Any, depth: int = 6) -> Iterator[BaseException]:
+    """An error and those that it wraps, outermost first."""
+    if isinstance(error, BaseException) and depth:
+        yield error
+        for inner in (*error.args, error.__cause__ or error.__context__):
+            yield from _chain(inner, depth - 1)
+
+
+def _explain(errors: list[BaseException], timeout: float) -> TransportError:
+    def first(*kinds: type[BaseException]) -> Any:
+        return next((error for error in errors if isinstance(error, kinds)), None)
+
+    if error := first(ssl.SSLCertVerificationError):
+        reason = str(getattr(error, "verify_message", error)).rstrip(".")
+        return TransportError(f"its TLS certificate is not trusted ({one_line(reason)})")
+    if first(socket.gaierror):
+        return TransportError("the host name does not resolve")
+    if first(ConnectionRefusedError):
+        return TransportError("the connection was refused", refused=True)
+    if first(TimeoutError, urllib3.exceptions.ReadTimeoutError):
+        return TransportError(f"it timed out after {format_duration(timeout)}")
+    if first(ConnectionError, ssl.SSLEOFError):
+        return TransportError("the connection was reset", broken=True)
+    if first(http.client.IncompleteRead, urllib3.exceptions.DecodeError):
+        return TransportError("its reply was cut short", broken=True)
+    if error := first(ssl.SSLError):
+        return TransportError(f"the TLS handshake failed ({str(error.reason).lower().replace('_', ' ')})")
+    if error := first(OSError):
+        return TransportError(one_line(error.strerror or error).lower())
+    if first(http.client.HTTPException):
+        return TransportError("it does not speak HTTP")
+    return TransportError("its reply was cut short", broken=True)

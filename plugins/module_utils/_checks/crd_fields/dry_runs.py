@@ -1,0 +1,141 @@
+"""What a server-side dry run says about an object, and where that differs from the schema's verdict."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..._model.data import Json
+from ..._text.display import one_line
+from .paths import Path, keys_of, show, within
+from .problems import DROPS, REFUSALS, Code, Problem
+
+SET_BY_THE_SERVER = (
+    *("uid", "resourceVersion", "generation", "selfLink", "managedFields"),
+    *("creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"),
+)
+
+_DENIAL = re.compile(r"""(admission webhook "[\w.-]+") denied the request|(ValidatingAdmissionPolicy '[\w.-]+') """)
+_INVALID = (400, 413, 422)
+_CAUSES = {
+    "FieldValueRequired": "is required",
+    "FieldValueDuplicate": "is a duplicate",
+    "FieldValueNotSupported": "is not a supported value",
+    "FieldValueForbidden": "is forbidden",
+    "FieldValueTooLong": "is too long",
+    "FieldValueTooMany": "has too many items",
+    "FieldValueTypeInvalid": "has the wrong type or format",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    problems: tuple[Problem, ...]
+    disagreements: tuple[str, ...]
+
+
+def merged(existing: Any, sent: Any) -> Any:
+    """`existing` with each field of `sent` set. A list is replaced whole, as in any patch of a custom resource."""
+    if isinstance(existing, dict) and isinstance(sent, dict):
+        return {**existing, **{key: merged(existing.get(key), value) for key, value in sent.items()}}
+    return sent
+
+
+def after_acceptance(predicted: Sequence[Problem], sent: Json, reply: Json, existed: bool) -> Proof:
+    """The problems that the server's reply bears out, and those that only it shows."""
+    differences = list(_differences(sent, reply, ()))
+    changed = {difference.path for difference in differences}
+    problems, disagreements = [], []
+    for problem in predicted:
+        checkable = problem.code in (Code.PRUNED, Code.LOST_IN_STORAGE)
+        if problem.code in REFUSALS or (checkable and not _is_borne_out(problem.path, reply, changed)):
+            how = ", merged into the object that exists" if existed else ""
+            disagreements.append(
+                f"By the schema, {show(problem.path)} {problem.predicate}; but the server takes it{how}."
+            )
+        else:
+            problems.append(problem)
+    explained = {problem.path for problem in problems if problem.code in DROPS}
+    for difference in differences:
+        if not within(difference.path, explained):
+            problems.append(difference)
+            disagreements.append(f"The schema keeps {show(difference.path)} as it is, but the server does not.")
+    return Proof(tuple(problems), tuple(disagreements))
+
+
+def after_refusal(predicted: Sequence[Problem], sent: Json, code: int, status: Json) -> Proof | None:
+    """None when the refusal is not about the object, as when a right is missing.
+
+    The server's messages quote values, so only field paths and the names of webhooks and policies are taken over.
+    """
+    denial = _DENIAL.search(str(status.get("message")))
+    if denial:
+        found = [Problem(Code.SERVER_REFUSED, (), f"The {one_line(denial[1] or denial[2])} denies it")]
+    elif code in _INVALID and status and "does not support dry run" not in str(status.get("message")):
+        whole = "The server refuses it as too large" if code == 413 else "The server refuses it as invalid"
+        found = list(dict.fromkeys(_causes(sent, status))) or [Problem(Code.SERVER_REFUSED, (), whole)]
+    else:
+        return None
+    expected = [keys_of(problem.path) for problem in predicted if problem.code in REFUSALS]
+    news = [problem for problem in found if denial or not any(_overlap(problem.path, keys) for keys in expected)]
+    disagreements = () if expected else ("The schema allows it, but the server refuses it.",)
+    return Proof((*predicted, *news), disagreements)
+
+
+def _overlap(path: Path, keys: tuple[str, ...]) -> bool:
+    """Old servers leave indexes out of paths, and name a parent or nothing at all for some faults."""
+    return keys[: len(keys_of(path))] == keys_of(path)
+
+
+def _causes(sent: Json, status: Json) -> Iterator[Problem]:
+    details = status.get("details")
+    causes = details.get("causes") if isinstance(details, dict) else None
+    for cause in causes if isinstance(causes, list) else ():
+        if isinstance(cause, dict) and (path := _locate(sent, str(cause.get("field") or ""))):
+            fault = _CAUSES.get(str(cause.get("reason")), "is invalid")
+            yield Problem(Code.SERVER_REFUSED, path, f"{fault}, so the server refuses the object")
+
+
+def _locate(value: Any, field: str) -> Path:
+    """The path that the server's `spec.a.b[0]` means. Keys may hold dots, so the object has to tell."""
+    path: Path = ()
+    rest = f".{field}"
+    while rest and isinstance(value, dict | list):
+        steps = sorted(value, key=len, reverse=True) if isinstance(value, dict) else range(len(value))
+        spellings = ((step, text) for step in steps for text in (f".{step}", f"[{step}]"))
+        found = next(((s, text) for s, text in spellings if (rest + ".").startswith((text + ".", text + "["))), None)
+        if found is None:
+            absent = re.fullmatch(r"\.([A-Za-z]\w*)", rest) if isinstance(value, dict) else None
+            return (*path, absent[1]) if absent else path
+        path, value, rest = (*path, found[0]), value[found[0]], rest[len(found[1]) :]
+    return path
+
+
+def _is_borne_out(path: Path, reply: Any, changed: set[Path]) -> bool:
+    for step in path:
+        if not isinstance(reply, dict | list) or step not in (reply if isinstance(reply, dict) else range(len(reply))):
+            return True
+        reply = reply[step]  # type: ignore[index]
+    return within(path[:-1], changed)
+
+
+def _differences(sent: Any, kept: Any, path: Path) -> Iterator[Problem]:
+    """What was sent and did not come back. What the server adds, such as defaults, is no loss."""
+    if isinstance(sent, dict) and isinstance(kept, dict):
+        for key, value in sent.items():
+            # ObjectMeta leaves out what is empty.
+            if "metadata" in (*path, key) and not value:
+                continue
+            if key in kept:
+                yield from _differences(value, kept[key], (*path, key))
+            else:
+                yield Problem(Code.SERVER_DROPPED, (*path, key), "is missing from the server's reply to a dry run")
+    elif isinstance(sent, list) and isinstance(kept, list) and len(sent) == len(kept):
+        for index, (value, other) in enumerate(zip(sent, kept, strict=True)):
+            yield from _differences(value, other, (*path, index))
+    elif isinstance(sent, list) and isinstance(kept, list) and len(sent) > len(kept):
+        yield Problem(Code.SERVER_DROPPED, path, "has fewer items in the server's reply to a dry run")
+    elif sent != kept or isinstance(sent, bool) != isinstance(kept, bool):
+        yield Problem(Code.SERVER_CHANGED, path, "has another value in the server's reply to a dry run")

@@ -1,0 +1,140 @@
+"""The verdict on one field."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..._errors import InputError
+from ..._model.data import Json
+from ..._model.findings import Finding, Resource, Severity
+from . import releases
+from .definition import Definition, Version
+from .lookup import Lookup
+from .losses import crd_missing, losses, not_served, webhook_caveat
+from .paths import Path, keys_of, show
+from .problems import CHECK, Code, Problem
+from .queries import Query
+from .releases import Release
+from .schema import Schema
+
+CRD_KIND = "CustomResourceDefinition"
+
+
+@dataclass(frozen=True, slots=True)
+class FieldResult:
+    query: Query
+    verdict: str
+    usable: bool | None
+    reason: str
+    crd: str | None = None
+    version: str | None = None
+    suggestion: str | None = None
+    finding: Finding | None = None
+
+    def to_dict(self) -> Json:
+        shown = {name: getattr(self, name) for name in ("verdict", "usable", "reason", "crd", "version", "suggestion")}
+        return {"field": self.query.asked, **shown, "remedy": self.finding and self.finding.remedy}
+
+
+def judge_field(query: Query, lookup: Lookup, release: Release | None) -> FieldResult:
+    """`release` is None for CRD files that come with no version. Raises InputError for an ambiguous kind."""
+    if lookup.problem:
+        return FieldResult(query, "unknown", None, lookup.problem.message, finding=lookup.problem)
+    if not lookup.definitions:
+        missing = crd_missing(query.wanted, lookup.likely)
+        if not missing.suggestion:
+            missing = replace(missing, predicate=f"{missing.predicate}, and built-in kinds cannot be checked")
+        return _unusable(query, missing)
+    query, crd = _choose(query, lookup.definitions)
+    version = crd.serving(query.version)
+    if version is None:
+        return _unusable(query, not_served(crd, query.version), crd.names.crd, query.version)
+
+    probe = _probe(query.keys, version.schema, crd.storage.schema)
+    problems = [*probe.obstacles, *losses(probe.obj, crd, version, release or releases.NEWEST)]
+    if blocking := [problem for problem in problems if problem.code is not Code.SUSPECT]:
+        problem = replace(blocking[0], code=Code.PRUNED) if blocking[0].code is Code.IGNORED else blocking[0]
+        return _unusable(query, problem, crd.names.crd, version.name)
+    suggestion = problems[0].suggestion if problems else None
+    reason = _why_usable(query, probe, crd, version, release) + (f" Did you mean '{suggestion}'?" if suggestion else "")
+    verdict = "declared" if probe.described else "preserved"
+    return FieldResult(query, verdict, True, reason, crd.names.crd, version.name, suggestion)
+
+
+def _choose(query: Query, definitions: tuple[Definition, ...]) -> tuple[Query, Definition]:
+    """The one CRD that is meant. A short form may spell out the group, as in `machines.machine.openshift.io.spec`."""
+    for crd in sorted(definitions, key=lambda crd: -len(crd.names.group)):
+        group = tuple(crd.names.group.split("."))
+        if isinstance(query.asked, str) and tuple(key.lower() for key in query.keys[: len(group)]) == group:
+            return replace(query, keys=query.keys[len(group) :]), crd
+    if len(definitions) > 1:
+        names = [crd.names.crd for crd in definitions]
+        raise InputError(
+            f"{query.wanted} is ambiguous between {' and '.join(names)}; "
+            f"name one, as in {{resource: {names[0]}, path: {show(query.keys) or 'spec'}}}."
+        )
+    return query, definitions[0]
+
+
+@dataclass(frozen=True, slots=True)
+class _Probe:
+    """The smallest object that sets a field, with an array wherever the schema has one."""
+
+    obj: Json
+    described: bool
+    obstacles: list[Problem]
+
+
+def _probe(keys: tuple[str, ...], schema: Schema | None, stored: Schema | None) -> _Probe:
+    """Where the served schema says nothing about a value's shape, the storage version's is followed."""
+    path: Path = ()
+    obstacles = []
+    for key in keys:
+        while _is_array(schema) or (_is_array(stored) and not (schema and schema.types)):
+            schema, stored, path = schema and schema.items, stored and stored.items, (*path, 0)
+        if schema and schema.types and "object" not in schema.types:
+            kinds = " or ".join(schema.types)
+            obstacles.append(Problem(Code.PRUNED, path, f"is of type {kinds}, so it cannot hold {show((key,))}"))
+        elif schema and schema.additional is False and key not in schema.properties:
+            obstacles.append(Problem(Code.PRUNED, (*path, key), "is refused, as the schema allows no other keys there"))
+        schema, stored, path = schema and schema.child(key), stored and stored.child(key), (*path, key)
+    value: Any = "probe" if path else {}
+    for step in reversed(path):
+        value = [value] if isinstance(step, int) else {step: value}
+    return _Probe(value, schema is not None, obstacles)
+
+
+def _is_array(schema: Schema | None) -> bool:
+    return schema is not None and (schema.items is not None or "array" in schema.types)
+
+
+def _why_usable(query: Query, probe: _Probe, crd: Definition, version: Version, release: Release | None) -> str:
+    where, field = f"{crd.names.crd} {version.name}", show(query.keys)
+    if not field:
+        return f"{where} is served."
+    if probe.described:
+        reason = f"{where} declares {field}, and the server stores it."
+    elif not version.has_schema:
+        reason = f"{where} has no schema, so the server stores {field}."
+    else:
+        reason = f"{where} does not declare {field}, but the server stores unknown fields there."
+    if release is None and not crd.prunes:
+        on_old_servers = losses(probe.obj, crd, version, releases.FIRST_WITH_CRDS)
+        if any(problem.code is Code.CLIENT_REJECTED for problem in on_old_servers):
+            reason += " Before Kubernetes 1.15.4 clients refuse it; give kubernetes_version to check that."
+    return reason + webhook_caveat(probe.obj, crd, version)
+
+
+def _unusable(query: Query, problem: Problem, crd: str | None = None, version: str | None = None) -> FieldResult:
+    reason = replace(problem, path=keys_of(problem.path)).message
+    field = ".".join(filter(None, (str(query.wanted), show(query.keys))))
+    finding = Finding(
+        CHECK,
+        problem.code.value,
+        Severity.ERROR,
+        Resource(CRD_KIND, name=crd or str(query.wanted)),
+        f"{field} cannot be used: {reason}",
+        problem.remedy(crd or "", query.keys),
+    )
+    return FieldResult(query, problem.code.value, False, reason, crd, version, problem.suggestion, finding)

@@ -1,0 +1,112 @@
+"""A CRD's OpenAPI schema, reduced to what decides whether a field is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..._model.data import Json
+
+_TYPES = ("object", "array", "string", "integer", "number", "boolean")
+_LIMITS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    types: tuple[str, ...] = ()
+    """The JSON types that are allowed; none means any."""
+    properties: Mapping[str, Schema] = field(default_factory=dict)
+    additional: Schema | bool | None = None
+    items: Schema | None = None
+    preserves: bool = False
+    is_resource: bool = False
+    """The root, or an embedded resource: it has apiVersion, kind and metadata whatever the CRD declares."""
+    is_metadata: bool = False
+    """Part of ObjectMeta, which the server decodes as a Go struct even when it prunes nothing else."""
+    nullable: bool = False
+    has_default: bool = False
+    required: tuple[str, ...] = ()
+    enum: tuple[Any, ...] = ()
+    limits: Mapping[str, float] = field(default_factory=dict)
+
+    def child(self, key: str) -> Schema | None:
+        """The schema that describes the value of `key`."""
+        return self.properties.get(key) or (self.additional if isinstance(self.additional, Schema) else None)
+
+
+def _meta(kind: str, **rest: Any) -> Schema:
+    return Schema((kind,), is_metadata=True, nullable=True, **rest)
+
+
+_TEXT, _FLAG, _COUNT = _meta("string"), _meta("boolean"), _meta("integer")
+_OWNER_KEYS = ("apiVersion", "kind", "name", "uid")
+_OWNER = _meta(
+    "object",
+    properties={**dict.fromkeys(_OWNER_KEYS, _TEXT), "controller": _FLAG, "blockOwnerDeletion": _FLAG},
+    required=_OWNER_KEYS,
+)
+_OBJECT_META = {
+    **dict.fromkeys(("name", "generateName", "namespace", "selfLink", "uid", "resourceVersion"), _TEXT),
+    **dict.fromkeys(("creationTimestamp", "deletionTimestamp"), _TEXT),
+    **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), _COUNT),
+    **dict.fromkeys(("labels", "annotations"), _meta("object", additional=_TEXT)),
+    "finalizers": _meta("array", items=_TEXT),
+    "ownerReferences": _meta("array", items=_OWNER),
+    "managedFields": _meta("array", items=Schema(("object",), preserves=True)),
+}
+
+
+def parse_root(raw: Json | None) -> Schema:
+    """The schema of a whole object. Raises ValueError, with the cause, for one that no server would accept."""
+    return _as_resource(Schema() if raw is None else _parse(raw))
+
+
+def typed(data: Json, key: str, kind: Any) -> Any:
+    """The value of `key`, or None. Raises ValueError when it has another type."""
+    value = data.get(key)
+    if value is not None and not isinstance(value, kind):
+        raise ValueError(f"a value of {key} has the wrong type")
+    return value
+
+
+def _parse(raw: Any) -> Schema:
+    if raw is None:
+        return Schema()
+    if not isinstance(raw, dict):
+        raise ValueError("a schema in it is not a mapping")
+    additional = typed(raw, "additionalProperties", dict | bool)
+    items = typed(raw, "items", dict | list)
+    declared = (raw["type"],) if raw.get("type") else ()
+    if declared and declared[0] not in _TYPES:
+        raise ValueError(f"a type in it is none of {', '.join(_TYPES)}")
+    schema = Schema(
+        types=("integer", "string") if raw.get("x-kubernetes-int-or-string") else declared,
+        properties={key: _parse(child) for key, child in (typed(raw, "properties", dict) or {}).items()},
+        additional=_parse(additional) if isinstance(additional, dict) else additional,
+        items=_parse(items) if isinstance(items, dict) else None,
+        preserves=bool(typed(raw, "x-kubernetes-preserve-unknown-fields", bool)),
+        nullable=bool(typed(raw, "nullable", bool)),
+        has_default=raw.get("default") is not None,
+        required=tuple(map(str, typed(raw, "required", list) or ())),
+        enum=tuple(typed(raw, "enum", list) or ()),
+        limits={
+            (f"exclusive{key.title()}" if raw.get(f"exclusive{key.title()}") else key): raw[key]
+            for key in _LIMITS
+            if key in raw and typed(raw, key, int | float) is not None
+        },
+    )
+    return _as_resource(schema) if raw.get("x-kubernetes-embedded-resource") else schema
+
+
+def _as_resource(schema: Schema) -> Schema:
+    own = schema.properties.get("metadata", Schema()).properties
+    narrowed = {key: replace(_TEXT, enum=own[key].enum, limits=own[key].limits) for key in ("name",) if key in own}
+    properties = {
+        "apiVersion": Schema(("string",)),
+        "kind": Schema(("string",)),
+        **schema.properties,
+        "metadata": _meta("object", properties={**_OBJECT_META, **narrowed}),
+    }
+    required = tuple(dict.fromkeys(("apiVersion", "kind", *schema.required)))
+    return replace(schema, properties=properties, required=required, is_resource=True)

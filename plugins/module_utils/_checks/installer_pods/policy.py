@@ -1,0 +1,125 @@
+"""Which installer and pruner pods are leftovers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from ..._model.changes import Action, Verb
+from ..._model.data import Json
+from ..._model.findings import Finding, Resource, Severity
+from ..._text.display import counted
+from ..._text.durations import format_duration, parse_duration
+from .model import CHECK, Operator, Pod, Role, revision_limit
+
+FIXABLE = "pod_prunable"
+"""The code of the finding that a pod's deletion resolves."""
+
+_UNSELECTED = "It is a leftover, but select does not match it."
+
+Attempts = Mapping[str, tuple[int, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    keep_revisions: int | None = None
+    keep_younger_than: float = 3600
+    keep_failed: bool = False
+
+    @classmethod
+    def of(cls, params: Mapping[str, Any]) -> Policy:
+        age = parse_duration(params["keep_younger_than"], "keep_younger_than")
+        return cls(params["keep_revisions"], age, params["keep_failed"])
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    pod: Pod
+    prune: bool
+    reason: str
+
+    def finding(self) -> Finding:
+        remedy = "Run the remediate playbook, or the module installer_pod_prune."
+        return Finding(CHECK, FIXABLE, Severity.WARNING, self.pod.resource, self.reason, remedy)
+
+    def action(self) -> Action:
+        return Action(Verb.DELETE, self.pod.resource, self.pod.uid, self.reason)
+
+    def to_dict(self) -> Json:
+        resource, decision = self.pod.resource, "prune" if self.prune else "keep"
+        return {"namespace": resource.namespace, "name": resource.name, "decision": decision, "reason": self.reason}
+
+
+def decide(pods: Sequence[Pod], operator: Operator, policy: Policy, now: datetime) -> list[Decision]:
+    """Decide on one namespace's pods. Its operator must not call for a stand-down.
+
+    A pod that something may still need is kept. Of the others, one goes when its revision is outside the newest
+    `keep_revisions`, or when it failed and a later installer has succeeded on its node.
+    """
+    installers = sorted((pod for pod in pods if pod.role is Role.INSTALLER), key=lambda pod: pod.attempt)
+    newest = {pod.node: pod.attempt for pod in installers}
+    last_success = {pod.node: pod.attempt for pod in installers if pod.phase == "Succeeded"}
+    decisions = []
+    for pod in pods:
+        if reason := _still_needed(pod, operator, newest) or _too_young(pod, policy, now):
+            decision = Decision(pod, False, reason)
+        else:
+            decision = _by_revision(pod, operator, policy, last_success)
+        if decision.prune and not pod.selected:
+            decision = Decision(pod, False, _UNSELECTED)
+        decisions.append(decision)
+    return decisions
+
+
+def findings_of(namespace: str, decisions: Sequence[Decision]) -> list[Finding]:
+    """One for each pod that is to go, and one for all the leftovers that `select` spares."""
+    findings = [decision.finding() for decision in decisions if decision.prune]
+    if spared := sum(decision.reason == _UNSELECTED for decision in decisions):
+        message, remedy = f"select spares {counted(spared, 'leftover')}.", "Widen select to prune them."
+        findings.append(Finding(CHECK, "not_selected", Severity.WARNING, Resource("Pod", namespace), message, remedy))
+    return findings
+
+
+def _still_needed(pod: Pod, operator: Operator, newest: Attempts) -> str | None:
+    if pod.role is None:
+        return "Its name and its app label do not both say installer or pruner."
+    if pod.terminating:
+        return "It is already terminating."
+    if pod.phase not in ("Succeeded", "Failed"):
+        return f"It has not finished: its phase is {pod.phase}."
+    if pod.revision > operator.latest:
+        return f"Its revision {pod.revision} is above the operator's latest, {operator.latest}."
+    if pod.role is Role.INSTALLER and pod.attempt == newest[pod.node]:
+        return "It is its node's newest installer pod, which the operator reads."
+    if pod.role is Role.PRUNER and pod.revision == operator.latest:
+        return "It is a pruner pod of the latest revision, which the operator would create again."
+    return None
+
+
+def _too_young(pod: Pod, policy: Policy, now: datetime) -> str | None:
+    if not policy.keep_younger_than:
+        return None
+    if pod.finished is None:
+        return "It does not say when it finished."
+    if (now - pod.finished).total_seconds() < policy.keep_younger_than:
+        return f"It finished within the last {format_duration(policy.keep_younger_than)}."
+    return None
+
+
+def _by_revision(pod: Pod, operator: Operator, policy: Policy, last_success: Attempts) -> Decision:
+    failed = pod.phase == "Failed"
+    if failed and (policy.keep_failed or operator.failed_limit < 0):
+        cause = "keep_failed is set" if policy.keep_failed else "the operator's failedRevisionLimit is negative"
+        return Decision(pod, False, f"It failed, and {cause}.")
+    keep = operator.succeeded_limit if policy.keep_revisions is None else revision_limit(policy.keep_revisions)
+    if keep > 0 and pod.revision <= operator.latest - keep:
+        return Decision(pod, True, f"Revision {pod.revision} is outside the newest {keep} of {operator.latest}.")
+    success = last_success.get(pod.node, (0, 0))
+    # A pruner runs beside its revision's installers, so only a later revision's installer is later than it.
+    if failed and (success > pod.attempt if pod.role is Role.INSTALLER else success[0] > pod.revision):
+        return Decision(pod, True, f"It failed, and an installer of revision {success[0]} has since succeeded there.")
+    if keep < 0:
+        return Decision(pod, False, "The revision limit is negative, which keeps every revision.")
+    return Decision(pod, False, f"Revision {pod.revision} is among the newest {keep}.")

@@ -1,0 +1,51 @@
+"""A Machine, reduced to what the decisions need."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..._model.data import Json
+from ..._model.findings import Resource
+
+CHECK = "machine_labels"
+NAMESPACE = "openshift-machine-api"
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    name: str
+    uid: str
+    resource_version: str
+    labels: Mapping[str, str]
+    deleting: bool
+    authority: str
+    """The API that manages it: MachineAPI, ClusterAPI or Migrating."""
+    provider_spec: Json = field(repr=False)
+    source: Json = field(repr=False)
+    """The whole object, for users' expressions."""
+
+    @classmethod
+    def of(cls, data: Json) -> Machine:
+        metadata, spec, status = data["metadata"], data.get("spec") or {}, data.get("status") or {}
+        provider_spec = (spec.get("providerSpec") or {}).get("value")
+        # The spec asks for a hand-over and the status reports it, so either one means that it is not ours.
+        authorities = (status.get("authoritativeAPI"), spec.get("authoritativeAPI"))
+        return cls(
+            name=metadata["name"],
+            uid=metadata["uid"],
+            resource_version=metadata["resourceVersion"],
+            labels=metadata.get("labels") or {},
+            deleting=bool(metadata.get("deletionTimestamp")),
+            authority=next((str(api) for api in authorities if api and api != "MachineAPI"), "MachineAPI"),
+            provider_spec=provider_spec if isinstance(provider_spec, dict) else {},
+            source=data,
+        )
+
+    @property
+    def resource(self) -> Resource:
+        return Resource("Machine", NAMESPACE, self.name)
+
+    @property
+    def provider_kind(self) -> str | None:
+        return str(self.provider_spec.get("kind") or "") or None

@@ -1,0 +1,73 @@
+"""Users' files, read within a size limit."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import stat
+
+from .._errors import InputError
+
+MIB = 1024 * 1024
+
+# UTF-32 comes first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTENT = re.compile(r"[\n\0]|-----BEGIN|LS0tLS1CRUdJT|[A-Za-z0-9+=_-]{150}|(?s:.{1024})")
+
+
+def detect_encoding(head: bytes) -> str:
+    """The codec for a file that starts with `head`. The codec drops a byte-order mark."""
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    if len(head) >= 4 and head[1] == head[3] == 0 and head[0] and head[2]:
+        return "utf-16-le"
+    if len(head) >= 4 and head[0] == head[2] == 0 and head[1] and head[3]:
+        return "utf-16-be"
+    return "utf-8-sig"
+
+
+def is_content(path: str) -> bool:
+    """Whether what should be a path is rather a key or a kubeconfig itself, which no message may quote."""
+    return bool(_CONTENT.search(path)) and not os.path.lexists(path)
+
+
+def read_bytes(path: str, what: str, limit: int) -> bytes:
+    """A whole regular file of at most `limit` bytes. `what` names it in errors, as in `kubeconfig`."""
+    if is_content(path):
+        raise InputError(f"The {what} must be given as a path, and this looks like a file's content.")
+    try:
+        # Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+                raise InputError(f"The {what} {path} is not a regular file.")
+            with open(descriptor, "rb", closefd=False) as file:
+                data = file.read(limit + 1)
+        finally:
+            os.close(descriptor)
+    except FileNotFoundError:
+        raise InputError(f"The {what} {path} does not exist.") from None
+    except OSError as error:
+        raise InputError(f"The {what} {path} cannot be read: {error.strerror}.") from None
+    if len(data) > limit:
+        raise InputError(f"The {what} {path} is larger than the limit of {limit / MIB:g} MiB.")
+    return data
+
+
+def read_text(path: str, what: str, limit: int) -> str:
+    """A whole text file in UTF-8, UTF-16 or UTF-32, with every line ending as a newline."""
+    data = read_bytes(path, what, limit)
+    encoding = detect_encoding(data[:4])
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"The {what} {path} is not UTF-8 or UTF-16 text at line {line}; save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
