@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import hashlib
+import json
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from .data import Json
+from .data import Json, text_at
+
+if TYPE_CHECKING:
+    from .change import Change
+
+CLUSTER = "cluster"
+"""Stands in for a check's id in a finding about the cluster or the run as a whole."""
 
 
 class Severity(StrEnum):
@@ -21,6 +30,18 @@ class Resource:
     namespace: str | None = None
     name: str | None = None
 
+    @classmethod
+    def of(cls, kind: str, data: Json) -> Resource:
+        return cls(kind, text_at(data, "metadata", "namespace") or None, text_at(data, "metadata", "name") or None)
+
+    @classmethod
+    def from_dict(cls, data: Json) -> Resource:
+        """The reverse of `to_dict`. Raises KeyError or TypeError for anything else."""
+        kind, namespace, name = data["kind"], data.get("namespace"), data.get("name")
+        if not isinstance(kind, str) or not isinstance(namespace, str | None) or not isinstance(name, str | None):
+            raise TypeError("A resource's kind, namespace and name are text.")
+        return cls(kind, namespace or None, name or None)
+
     def __str__(self) -> str:
         return f"{self.kind} {'/'.join(filter(None, (self.namespace, self.name)))}".rstrip()
 
@@ -31,15 +52,24 @@ class Resource:
 @dataclass(frozen=True, slots=True)
 class Finding:
     check: str
-    """The name of the role that looks for it, or `cluster`."""
+    """The id of the check that made it, or CLUSTER."""
     code: str
     severity: Severity
     resource: Resource
     message: str
     remedy: str
+    subject: str = ""
+    """Tells apart findings that share a check, a code and a resource. It must not change from run to run."""
+    change: Change | None = field(default=None, compare=False)
+    """The change that would put it right."""
+
+    @property
+    def id(self) -> str:
+        return finding_id(self.check, self.code, self.resource, self.subject)
 
     def to_dict(self) -> Json:
         return {
+            "id": self.id,
             "check": self.check,
             "code": self.code,
             "severity": self.severity.value,
@@ -47,3 +77,9 @@ class Finding:
             "message": self.message,
             "remedy": self.remedy,
         }
+
+
+def finding_id(check: str, code: str, resource: Resource, subject: str = "") -> str:
+    """The same fault has the same id in every run, though its message may hold counts and ages that change."""
+    parts = [check, code, resource.kind, resource.namespace, resource.name, subject]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]

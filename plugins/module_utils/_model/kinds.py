@@ -1,4 +1,4 @@
-"""The APIs that the collection uses. The roles in examples/rbac grant these and no more."""
+"""Kinds of object, and where an API server serves each."""
 
 from __future__ import annotations
 
@@ -11,10 +11,16 @@ class Api:
     group: str
     version: str
     plural: str
+    """Empty for a kind that a user has named. A live source then asks the server's discovery."""
     kind: str
 
     def __str__(self) -> str:
-        return f"{self.plural}.{self.group}" if self.group else self.plural
+        name = self.plural or self.kind
+        return f"{name}.{self.group}" if self.group else name
+
+    @property
+    def api_version(self) -> str:
+        return f"{self.group}/{self.version}" if self.group else self.version
 
     def path(self, namespace: str | None = None, name: str | None = None) -> str:
         root = ["apis", self.group] if self.group else ["api"]

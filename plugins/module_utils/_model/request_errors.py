@@ -11,9 +11,26 @@ class ClusterError(FleetwardError):
 
     code = "unreadable"
     remedy = "Check the API server and the network path to it, then run again."
+    resource: tuple[str, str | None, str | None] | None = None
+    """The kind, namespace and name of what was being read, if that is known."""
 
-    def as_finding(self, check: str, resource: Resource) -> Finding:
-        return Finding(check, self.code, Severity.UNKNOWN, resource, str(self), self.remedy)
+    def as_finding(self, check: str, resource: Resource | None = None) -> Finding:
+        about = resource or Resource(*self.resource or ("Cluster",))
+        return Finding(check, self.code, Severity.UNKNOWN, about, str(self), self.remedy)
+
+
+class NotServed(ClusterError):
+    """The cluster surely has no such kind."""
+
+    code = "not_served"
+    remedy = "If this cluster rightly lacks the kind, skip the check for it. If not, correct the check's resource."
+
+
+class NotCollected(ClusterError):
+    """A gather does not say whether there are such objects."""
+
+    code = "not_collected"
+    remedy = "Run the check on the live cluster, or on a gather that collects this kind."
 
 
 class NoAnswer(ClusterError):

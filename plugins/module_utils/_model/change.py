@@ -1,0 +1,100 @@
+"""A change to one object, from the moment it is planned until its outcome is known. Results call it an action."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from .data import Json, text_at
+from .findings import Resource
+from .kinds import Api
+from .managers import manager_of
+from .operations import OPERATIONS, Edit, Operation
+
+
+class Outcome(StrEnum):
+    PLANNED = "planned"
+    APPLIED = "applied"
+    GONE = "gone"
+    CONFLICT = "conflict"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    check: str
+    operation: Operation
+    resource: Resource
+    uid: str
+    reason: str
+    api: Api | None = field(default=None, compare=False)
+    """None in a change that was read from a plan. Only a change that a check has just planned can be written."""
+    resource_version: str = ""
+    manager: str | None = None
+    """The GitOps tool that manages the object."""
+    outcome: Outcome = Outcome.PLANNED
+    backup: str | None = None
+
+    @classmethod
+    def to(cls, data: Json, api: Api, check: str, operation: Operation, reason: str) -> Change:
+        """A change to an object. It is written only if the object is still exactly as `data` has it."""
+        uid, version = text_at(data, "metadata", "uid"), text_at(data, "metadata", "resourceVersion")
+        return cls(check, operation, Resource.of(api.kind, data), uid, reason, api, version, manager_of(data))
+
+    @classmethod
+    def from_dict(cls, data: Json) -> Change:
+        """The reverse of `to_dict`. Raises KeyError, TypeError or ValueError for anything else."""
+        resource, uid = Resource.from_dict(data["resource"]), data["resource"]["uid"]
+        if not resource.name or not isinstance(uid, str):
+            raise ValueError("A change names its object.")
+        return cls(
+            check=str(data["check"]),
+            operation=OPERATIONS[data["verb"]].from_dict(data),
+            resource=resource,
+            uid=uid,
+            reason=str(data.get("reason", "")),
+            outcome=Outcome(data.get("outcome", Outcome.PLANNED)),
+            backup=data.get("backup"),
+        )
+
+    @property
+    def is_planned(self) -> bool:
+        return self.outcome is Outcome.PLANNED
+
+    def covers(self, other: Change) -> bool:
+        """Whether `other` does nothing beyond this change: the same check and object, and no other values."""
+        return (self.check, self.uid) == (other.check, other.uid) and self.operation.covers(other.operation)
+
+    def ended(self, outcome: Outcome, reason: str | None = None) -> Change:
+        return replace(self, outcome=outcome, reason=reason or self.reason)
+
+    def withheld(self, reason: str) -> Change:
+        """The change as skipped, unless it has an outcome already."""
+        return self.ended(Outcome.SKIPPED, reason) if self.is_planned else self
+
+    def backed_up(self, path: str | None) -> Change:
+        return replace(self, backup=path)
+
+    def to_dict(self) -> Json:
+        action: Json = {
+            "check": self.check,
+            "verb": self.operation.verb,
+            "resource": {**self.resource.to_dict(), "uid": self.uid},
+            "reason": self.reason,
+            "outcome": self.outcome.value,
+            "reversible": isinstance(self.operation, Edit),
+            **self.operation.to_dict(),
+        }
+        if self.backup:
+            action["backup"] = self.backup
+        return action
+
+
+def withhold(changes: Iterable[Change], reason: str) -> list[Change]:
+    return [change.withheld(reason) for change in changes]
+
+
+def count_planned(changes: Iterable[Change]) -> int:
+    return sum(change.is_planned for change in changes)

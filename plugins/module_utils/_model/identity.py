@@ -1,0 +1,47 @@
+"""Which cluster this is, what shape it has, and whether it is being installed or updated."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .data import Json, list_at, text_at, true_conditions
+from .findings import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """A field is None when the cluster does not have it or it could not be read; the problems tell which."""
+
+    server: str | None
+    id: str | None = None
+    version: str | None = None
+    kubernetes_version: str | None = None
+    platform: str | None = None
+    topology: str | None = None
+    """The control plane's, as Infrastructure names it: HighlyAvailable, SingleReplica, External and so on."""
+    upgrading: bool | None = None
+    """Whether an install or an update has begun and not finished."""
+    installing: bool = False
+    id_problem: Finding | None = None
+    platform_problem: Finding | None = None
+    version_problem: Finding | None = None
+
+    @property
+    def problems(self) -> list[Finding]:
+        return [problem for problem in (self.id_problem, self.platform_problem, self.version_problem) if problem]
+
+    def to_dict(self) -> Json:
+        names = ("server", "id", "version", "kubernetes_version", "platform", "topology", "upgrading")
+        return {name: getattr(self, name) for name in names}
+
+
+def is_upgrading(cluster_version: Json | None) -> bool:
+    history = list_at(cluster_version, "status", "history")
+    unfinished = bool(history) and text_at(history[0], "state") == "Partial"
+    return unfinished or "Progressing" in true_conditions(cluster_version)
+
+
+def is_installing(cluster_version: Json | None) -> bool:
+    """A cluster is being installed until its history has a completed entry."""
+    history = list_at(cluster_version, "status", "history")
+    return bool(history) and all(text_at(entry, "state") != "Completed" for entry in history)

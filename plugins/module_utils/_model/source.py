@@ -1,0 +1,82 @@
+"""Where objects come from: a live cluster or a gather. Neither can be written to through these."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, ParamSpec, Protocol, TypeVar
+
+from .data import Json
+from .identity import Identity
+from .kinds import Api
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    """Some objects of one kind. Equal reads are made once, however many checks ask for them."""
+
+    api: Api
+    namespace: str | None = None
+    name: str | None = None
+    label_selector: str = ""
+    field_selector: str = ""
+    metadata_only: bool = False
+    """The check needs only each object's metadata, so a server need send no more."""
+    reduce: Callable[[Json], Any] | None = None
+    """Makes each object small as it arrives, so that a long list is never whole in memory. None drops the object."""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (str(self.api), self.name, self.namespace and f"in {self.namespace}")))
+
+
+class Server(Protocol):
+    """A live API server, for the rare check that needs more than objects. Nothing here can store anything."""
+
+    @property
+    def url(self) -> str: ...
+
+    def get_path(self, path: str, accept: str = "application/json") -> Json:
+        """A JSON document that is no object, such as discovery or OpenAPI."""
+
+    def find(self, api: Api, name: str, namespace: str | None = None) -> Json | None:
+        """An object, read afresh."""
+
+    def dry_run(self, method: str, api: Api, body: Json, name: str | None, namespace: str | None) -> Json:
+        """The reply to a POST or PUT that the server is told not to store."""
+
+    def spawn(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        """Start `work` beside other requests. It must not itself wait for spawned work, or for a `Read`."""
+
+    def back_off(self, attempt: int) -> None: ...
+
+
+class Source(Protocol):
+    @property
+    def identity(self) -> Identity:
+        """Raises ClusterError when there is no cluster to read."""
+
+    @property
+    def now(self) -> datetime:
+        """The time that ages are counted from: the present, or the time at which a gather was captured."""
+
+    @property
+    def server(self) -> Server | None:
+        """None for a gather."""
+
+    def start(self, read: Read) -> None:
+        """Begin a read that will be asked for soon."""
+
+    def objects(self, read: Read) -> list[Any]:
+        """The objects, each with its kind and apiVersion. Callers share them, and must not change them.
+
+        An empty list is proof that there are none. Raises NotServed when the cluster surely lacks the kind, and
+        another ClusterError for all else that cannot be read.
+        """
+
+    def limitation(self, read: Read) -> str | None:
+        """Why `objects` may have given only a part of what the cluster has, as a sentence."""
