@@ -8,8 +8,6 @@ from lab import objects, openshift
 from lab.openshift import MACHINES, pods_path
 
 ROLES = ("crd_fields", "machine_labels", "installer_pods")
-FINDING_KEYS = {"check", "code", "severity", "resource", "message", "remedy"}
-ACTION_KEYS = {"verb", "resource", "reason", "outcome"}
 
 
 def ours(name, **keywords):
