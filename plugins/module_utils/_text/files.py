@@ -1,10 +1,14 @@
-"""Users' files, read within a size limit."""
+"""Users' files: read within a size limit, and written whole or not at all."""
 
 from __future__ import annotations
 
 import codecs
+import contextlib
+import errno
+import json
 import os
 import re
+import secrets
 import stat
 
 from .._errors import InputError
@@ -64,10 +68,54 @@ def read_bytes(path: str, what: str, limit: int) -> bytes:
 def read_text(path: str, what: str, limit: int) -> str:
     """A whole text file in UTF-8, UTF-16 or UTF-32, with every line ending as a newline."""
     data = read_bytes(path, what, limit)
-    encoding = detect_encoding(data[:4])
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"The {what} {path} is not UTF-8 or UTF-16 text at line {line}; save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes, *, private: bool = False) -> None:
+    """Put `data` on disk under `path`, or raise OSError. No reader, crash or kill ever meets a part of it.
+
+    A new file that is `private` can be read by its owner alone. A file that is replaced keeps its permissions.
+    """
+    folder = os.path.dirname(path) or os.curdir
+    draft = os.path.join(folder, f".{secrets.token_hex(8)}.partial")
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
+    try:
+        with open(descriptor, "wb") as file:
+            _copy_permissions(path, descriptor)
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        os.replace(draft, path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            os.unlink(draft)
+        raise
+    _sync_folder(folder)
+
+
+def _copy_permissions(path: str | os.PathLike[str], descriptor: int) -> None:
+    # There may be no such file yet, and only root may give a file to another user.
+    with contextlib.suppress(FileNotFoundError, PermissionError):
+        old = os.stat(path)
+        os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+        os.fchown(descriptor, -1, old.st_gid)
+        os.fchown(descriptor, old.st_uid, -1)
+
+
+def _sync_folder(folder: str) -> None:
+    """A new name survives a power cut only once its folder is on disk too."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        # Some network file systems cannot sync a folder, and a drop box cannot be opened.
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.EACCES):
+            raise

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -12,7 +13,7 @@ from ...module_utils._api import kubeconfig as _kubeconfig
 from ...module_utils._api.kubeconfig import Kubeconfig
 from ...module_utils._errors import InputError
 from ...module_utils._text.documents import load_document
-from ...module_utils._text.files import detect_encoding, is_content
+from ...module_utils._text.files import is_content
 
 MAX_ENTRIES = 100_000
 
@@ -137,4 +138,4 @@ def _head(path: str) -> str:
             head = file.read(65536)
     except OSError:
         return ""
-    return head.decode(detect_encoding(head), errors="replace")
+    return head.decode(json.detect_encoding(head), errors="replace")

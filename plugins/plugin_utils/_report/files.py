@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import os
-import secrets
 import shutil
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from ...module_utils._errors import InputError
+from ...module_utils._text.files import write_atomically
 
 REPORT = "fleet.json"
 
@@ -22,16 +21,9 @@ def report_file(path: str) -> str:
 
 def write(folder: str, name: str, text: str) -> None:
     path = os.path.join(folder, name)
-    draft = os.path.join(folder, f".{name}.{secrets.token_hex(4)}")
     try:
-        with open(draft, "x", encoding="utf-8", errors="replace") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
+        write_atomically(path, text.encode(errors="replace"))
     except OSError as error:
-        with contextlib.suppress(OSError):
-            os.unlink(draft)
         raise InputError(f"The report {path} cannot be written: {error.strerror}.") from None
 
 
