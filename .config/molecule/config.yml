@@ -8,7 +8,7 @@ ansible:
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/default/inventory.yml
   env:
     ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/.collections
-    PYTHONPATH: ${MOLECULE_PROJECT_DIRECTORY}/tests
+    PYTHONPATH: ${MOLECULE_PROJECT_DIRECTORY}/tests:${MOLECULE_PROJECT_DIRECTORY}/.collections
   playbooks:
     create: ../default/create.yml
     destroy: ../default/destroy.yml

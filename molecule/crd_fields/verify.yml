@@ -11,7 +11,7 @@
       ansible.builtin.import_role:
         name: fleetward.openshift.crd_fields
       vars:
-        fleetward_kubeconfig: "{{ lab_dir }}/prod-gcp/admin.kubeconfig"
+        fleetward_kubeconfig: "{{ lab_dir }}/prod-gcp/kubeconfig"
         crd_fields_manifests: "{{ manifest }}"
         crd_fields_verify: true
 

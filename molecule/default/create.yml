@@ -4,6 +4,10 @@
   gather_facts: false
   tasks:
     - name: Start a cluster with the bug reports' Machines and pods
-      ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, lab, up, --dir, "{{ lab_dir }}", --cluster, prod-gcp]
-      changed_when: true
+      ansible.builtin.import_role:
+        name: fleetward.openshift.lab
+        tasks_from: create
+      vars:
+        lab_clusters:
+          - name: prod-gcp
+            objects: "{{ lookup('ansible.builtin.pipe', ansible_playbook_python | quote ~ ' -m lab objects --cluster prod-gcp') | from_json }}"

@@ -3,7 +3,7 @@
   hosts: localhost
   gather_facts: false
   tasks:
-    - name: Stop the cluster
-      ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, lab, down, --dir, "{{ lab_dir }}"]
-      changed_when: true
+    - name: Stop every cluster
+      ansible.builtin.import_role:
+        name: fleetward.openshift.lab
+        tasks_from: destroy

@@ -1,15 +1,16 @@
-"""python -m lab up|down|install|python"""
+"""python -m lab up|down|objects|install|python"""
 
 import argparse
+import json
 from pathlib import Path
 
 from . import binaries, fleet
 
 parser = argparse.ArgumentParser(prog="python -m lab", description="Start or stop the lab's fleet.")
-parser.add_argument("command", choices=["up", "down", "install", "python"])
+parser.add_argument("command", choices=["up", "down", "objects", "install", "python"])
 parser.add_argument("version", nargs="?", default="3.11", help="of the Python to install and print the path of")
 parser.add_argument("--dir", type=Path, default=Path(".lab"), help="where the clusters keep their files")
-parser.add_argument("--cluster", action="append", choices=list(fleet.CLUSTERS), help="start only this cluster")
+parser.add_argument("--cluster", action="append", choices=list(fleet.CLUSTERS), help="only this cluster")
 arguments = parser.parse_args()
 
 if arguments.command == "up":
@@ -17,8 +18,11 @@ if arguments.command == "up":
     print(f"The lab is up. Try: .venv/bin/ansible-playbook -i {inventory} fleetward.openshift.audit")
 elif arguments.command == "down":
     fleet.down(arguments.dir)
+elif arguments.command == "objects":
+    print(json.dumps([obj for name in arguments.cluster or fleet.CLUSTERS for obj in fleet.wanted(name).objects]))
 elif arguments.command == "python":
-    print(binaries.python(arguments.version))
+    # For the ends of the supported range of ansible-core, which no one Python can run.
+    print(binaries.installed("python", arguments.version) / "bin" / "python")
 else:
     binaries.etcd()
     for minor in binaries.KUBERNETES:

@@ -1,51 +1,26 @@
-"""The lab's own client. It shares no code with the collection, so it can check the collection's work."""
+"""The lab's client, with short cuts for tests."""
 
-import json
-import ssl
 from concurrent.futures import ThreadPoolExecutor
 
-import urllib3
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab import api
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.errors import ApiError
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.kinds import plural_of, root_of
 
-USER_AGENT = "lab"
+__all__ = ["Api", "ApiError", "collection_path", "object_path"]
+
 TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
 
 
-class ApiError(Exception):
-    def __init__(self, status, text):
-        super().__init__(f"{status}: {text}")
-        self.status = status
-
-
 def collection_path(obj) -> str:
-    root = "/api/v1" if obj["apiVersion"] == "v1" else f"/apis/{obj['apiVersion']}"
     namespace = obj["metadata"].get("namespace")
-    return f"{root}{f'/namespaces/{namespace}' if namespace else ''}/{obj['kind'].lower()}s"
+    return f"{root_of(obj['apiVersion'])}{f'/namespaces/{namespace}' if namespace else ''}/{plural_of(obj['kind'])}"
 
 
 def object_path(obj) -> str:
     return f"{collection_path(obj)}/{obj['metadata']['name']}"
 
 
-class Api:
-    def __init__(self, url, ca_file, token):
-        self.url = url
-        self._headers = {"Authorization": f"Bearer {token}", "User-Agent": USER_AGENT}
-        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        tls.load_verify_locations(ca_file)
-        self._pool = urllib3.PoolManager(ssl_context=tls, maxsize=8, timeout=60, retries=False)
-
-    def request(self, method, path, body=None, accept="application/json"):
-        kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
-        headers = {**self._headers, "Accept": accept, "Content-Type": kind}
-        payload = None if body is None else json.dumps(body, default=str)
-        reply = self._pool.request(method, self.url + path, body=payload, headers=headers)
-        if reply.status >= 300:
-            raise ApiError(reply.status, reply.data.decode())
-        return json.loads(reply.data) if reply.data.startswith(b"{") else reply.data.decode()
-
-    def get(self, path):
-        return self.request("GET", path)
-
+class Api(api.Api):
     def items(self, path):
         return self.get(path)["items"]
 
@@ -58,19 +33,8 @@ class Api:
         columns = [column["name"] for column in table["columnDefinitions"]]
         return [dict(zip(columns, row["cells"], strict=True)) for row in table["rows"]]
 
-    def patch(self, path, body):
-        return self.request("PATCH", path, body)
-
-    def delete(self, path):
-        """Delete an object or a whole collection at once. One that is not there is fine."""
-        try:
-            self.request("DELETE", path, {"kind": "DeleteOptions", "apiVersion": "v1", "gracePeriodSeconds": 0})
-        except ApiError as error:
-            if error.status != 404:
-                raise
-
     def create(self, obj):
-        """Create an object and, as the lab has no controllers to do it, write its status."""
+        """Create an object exactly as given, with its status. Unlike `Cluster.load`, this makes nothing inert."""
         created = self.request("POST", collection_path(obj), obj)
         if obj.get("status") and created.get("status") != obj["status"] and obj["kind"] != "CustomResourceDefinition":
             created = self.patch(f"{object_path(obj)}/status", {"status": obj["status"]})
@@ -79,6 +43,3 @@ class Api:
     def create_all(self, objects):
         with ThreadPoolExecutor(4) as threads:
             return list(threads.map(self.create, objects))
-
-    def close(self):
-        self._pool.clear()

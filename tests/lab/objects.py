@@ -1,48 +1,29 @@
-"""Builders for the objects that an OpenShift cluster would hold."""
+"""Builders for the objects that an OpenShift cluster would hold. Tests also get the lab's own builders here."""
 
-import uuid
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.openshift import (
+    LONG_AGO,
+    MACHINE_NAMESPACE,
+    NODES,
+    cluster_operator,
+    cluster_version,
+    conditions,
+    infrastructure,
+    namespace,
+    new_object,
+    operator,
+)
 
-from .crds import OPERATORS
+__all__ = ["cluster_operator", "cluster_version", "conditions", "infrastructure", "namespace", "operator"]
 
-MACHINE_NAMESPACE = "openshift-machine-api"
 APISERVER = "openshift-kube-apiserver"
-NODES = ("ip-10-0-0-29.ec2.internal", "ip-10-0-25-163.ec2.internal", "ip-10-0-42-244.ec2.internal")
-LONG_AGO = "2024-01-01T00:00:00Z"
-
-
-def _object(api_version, kind, name, namespace=None, labels=None, **body):
-    metadata = {"name": name, "namespace": namespace, "labels": labels}
-    return {"apiVersion": api_version, "kind": kind, "metadata": {k: v for k, v in metadata.items() if v}, **body}
-
-
-def conditions(**states):
-    return [{"type": kind, "status": str(state), "lastTransitionTime": LONG_AGO} for kind, state in states.items()]
-
-
-def namespace(name):
-    return _object("v1", "Namespace", name)
-
-
-def cluster_version(version, upgrading=False):
-    status = {"desired": {"version": version}, "conditions": conditions(Available=True, Progressing=upgrading)}
-    spec = {"clusterID": str(uuid.uuid4())}
-    return _object("config.openshift.io/v1", "ClusterVersion", "version", spec=spec, status=status)
-
-
-def infrastructure(platform):
-    status = {"platformStatus": {"type": platform}}
-    return _object("config.openshift.io/v1", "Infrastructure", "cluster", spec={}, status=status)
-
-
-def cluster_operator(name, degraded=False):
-    status = {"conditions": conditions(Available=True, Degraded=degraded)}
-    return _object("config.openshift.io/v1", "ClusterOperator", name, spec={}, status=status)
 
 
 def machine(name, provider_spec, labels=None, **status):
     spec = {"providerSpec": {"value": provider_spec}}
     status = {"phase": "Running", **status}
-    return _object("machine.openshift.io/v1beta1", "Machine", name, MACHINE_NAMESPACE, labels, spec=spec, status=status)
+    return new_object(
+        "machine.openshift.io/v1beta1", "Machine", name, MACHINE_NAMESPACE, labels, spec=spec, status=status
+    )
 
 
 def gcp_machine(name, zone="us-central1-a", labels=None, **status):
@@ -59,18 +40,7 @@ def aws_machine(name, zone="us-east-1a", labels=None):
 
 def machine_set(name, selector, kind="MachineSet"):
     version = "v1beta1" if kind == "MachineSet" else "v1"
-    return _object(f"machine.openshift.io/{version}", kind, name, MACHINE_NAMESPACE, spec={"selector": selector})
-
-
-def operator(namespace, latest, nodes=NODES, **spec):
-    """A static-pod operator whose nodes have all reached revision `latest`."""
-    status = {
-        "latestAvailableRevision": latest,
-        "nodeStatuses": [{"nodeName": node, "currentRevision": latest} for node in nodes],
-        "conditions": conditions(NodeInstallerDegraded=False),
-    }
-    spec = {"managementState": "Managed", **spec}
-    return _object("operator.openshift.io/v1", OPERATORS[namespace], "cluster", spec=spec, status=status)
+    return new_object(f"machine.openshift.io/{version}", kind, name, MACHINE_NAMESPACE, spec={"selector": selector})
 
 
 def pod(namespace, name, node, app, phase="Succeeded", reason=None, finished=LONG_AGO):
@@ -86,7 +56,7 @@ def pod(namespace, name, node, app, phase="Succeeded", reason=None, finished=LON
         }
         container = {"name": app, "image": image, "imageID": "", "ready": False, "restartCount": 0}
         status["containerStatuses"] = [{**container, "state": {"terminated": end}}]
-    return _object("v1", "Pod", name, namespace, {"app": app}, spec=spec, status=status)
+    return new_object("v1", "Pod", name, namespace, {"app": app}, spec=spec, status=status)
 
 
 def installer(revision, node=NODES[0], namespace=APISERVER, retry=0, **state):

@@ -4,13 +4,16 @@ from pathlib import Path
 
 import yaml
 
-from . import crds, objects
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.loader import load
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.openshift import VERSIONS as VERSIONS
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.openshift import settled_objects, whole_cluster
+
+from . import objects
 from .api import object_path
 from .crds import OPERATORS
 from .objects import APISERVER, MACHINE_NAMESPACE, NODES
 
 RBAC = Path(__file__).parents[2] / "examples" / "rbac"
-VERSIONS = {"1.17": "4.4.33", "1.25": "4.12.60", "1.34": "4.21.3"}
 MACHINES = f"/apis/machine.openshift.io/v1beta1/namespaces/{MACHINE_NAMESPACE}/machines"
 CLUSTER_VERSION = "/apis/config.openshift.io/v1/clusterversions/version"
 CONTROLLER_MANAGER = "openshift-kube-controller-manager"
@@ -24,35 +27,33 @@ def operator_path(namespace=APISERVER):
     return object_path(objects.operator(namespace, 1))
 
 
+def rbac():
+    """The example rights of the users `auditor` and `remediator`."""
+    return [
+        item for name in ("audit.yml", "remediate.yml") for item in yaml.safe_load((RBAC / name).read_text())["items"]
+    ]
+
+
 def dress(cluster):
-    """Add the namespaces, the CRDs and the RBAC of examples/rbac, and then `reset`."""
-    api = cluster.api
-    api.create_all(objects.namespace(name) for name in (MACHINE_NAMESPACE, *OPERATORS))
-    crds.install(api, *crds.standard())
-    for name in ("audit.yml", "remediate.yml"):
-        for item in yaml.safe_load((RBAC / name).read_text())["items"]:
-            api.create(item)
+    """Add the lab's likeness of OpenShift and the example rights, and then `reset`."""
+    load(cluster.api, whole_cluster(cluster.kubernetes) + rbac()).raise_if_refused(cluster.name)
     reset(cluster)
     return cluster
 
 
 def reset(cluster, platform="GCP"):
-    """A clean cluster with a new id: no Machines, no pods, and four settled operators at revision 1."""
+    """A clean cluster with a new id: nothing loaded, no Machines, no pods, and four settled operators at revision 1."""
+    cluster.unload()
     api = cluster.api
     for path in (MACHINES, *map(pods_path, OPERATORS)):
         api.delete(path)
         for held in api.items(path):
             api.patch(f"{path}/{held['metadata']['name']}", {"metadata": {"finalizers": None}})
     api.delete(MACHINES.removesuffix("machines") + "machinesets")
+    api.delete(MACHINES.removesuffix("machines") + "machinehealthchecks")
     api.delete(f"/apis/machine.openshift.io/v1/namespaces/{MACHINE_NAMESPACE}/controlplanemachinesets")
     api.delete("/apis/config.openshift.io/v1/clusteroperators")
-    replace(
-        cluster,
-        objects.cluster_version(VERSIONS[cluster.kubernetes]),
-        objects.infrastructure(platform),
-        objects.cluster_operator("kube-apiserver"),
-        *(objects.operator(namespace, 1) for namespace in OPERATORS),
-    )
+    replace(cluster, *settled_objects(cluster.kubernetes, platform))
 
 
 def replace(cluster, *replacements):
@@ -65,13 +66,26 @@ def cluster_id(cluster):
     return cluster.api.get(CLUSTER_VERSION)["spec"]["clusterID"]
 
 
-def add_unlabelled_gcp_machines(cluster):
+def unlabelled_gcp_machines():
     """Three masters and three workers whose TYPE, REGION and ZONE columns are empty."""
     suffixes = ("m-0", "m-1", "m-2", "w-a-767hc", "w-b-884jb", "w-c-5x2lq")
     zones = (f"us-central1-{letter}" for letter in "abcabc")
-    cluster.api.create_all(
-        objects.gcp_machine(f"jhou-bttbb-{suffix}", zone) for suffix, zone in zip(suffixes, zones, strict=True)
-    )
+    return [objects.gcp_machine(f"jhou-bttbb-{suffix}", zone) for suffix, zone in zip(suffixes, zones, strict=True)]
+
+
+def reported_pod_listing():
+    """The pods as the bug report lists them: two revisions in one namespace, and an OOMKilled pod in another."""
+    pods = objects.revisions(2)
+    states = ({}, {"phase": "Failed", "reason": "OOMKilled"}, {})
+    for node, state in zip(NODES, states, strict=True):
+        pods.append(objects.installer(1, node, CONTROLLER_MANAGER, **state))
+        for namespace in (APISERVER, CONTROLLER_MANAGER):
+            pods.append(objects.pod(namespace, f"{namespace}-{node}", node, namespace, phase="Running"))
+    return pods
+
+
+def add_unlabelled_gcp_machines(cluster):
+    cluster.api.create_all(unlabelled_gcp_machines())
 
 
 def add_revisions(cluster, count=8, namespace=APISERVER, nodes=NODES):
@@ -81,14 +95,5 @@ def add_revisions(cluster, count=8, namespace=APISERVER, nodes=NODES):
 
 
 def add_reported_pod_listing(cluster):
-    """The pods as the bug report lists them: two revisions in one namespace, and an OOMKilled pod in another."""
-    add_revisions(cluster, 2)
-    states = ({}, {"phase": "Failed", "reason": "OOMKilled"}, {})
-    cluster.api.create_all(
-        objects.installer(1, node, CONTROLLER_MANAGER, **state) for node, state in zip(NODES, states, strict=True)
-    )
-    cluster.api.create_all(
-        objects.pod(namespace, f"{namespace}-{node}", node, namespace, phase="Running")
-        for namespace in (APISERVER, CONTROLLER_MANAGER)
-        for node in NODES
-    )
+    replace(cluster, objects.operator(APISERVER, 2))
+    cluster.api.create_all(reported_pod_listing())

@@ -9,8 +9,8 @@ import tempfile
 import pytest
 import yaml
 
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.pki import SERVER_NAME
 from lab import objects, openshift
-from lab.pki import SERVER_NAME
 from support.ansible import run_job
 from support.proxies import TunnelProxy
 from support.results import assert_one_sentence

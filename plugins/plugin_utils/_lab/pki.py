@@ -1,5 +1,7 @@
 """A throwaway certificate authority."""
 
+from __future__ import annotations
+
 import datetime
 import ipaddress
 from pathlib import Path
@@ -11,6 +13,8 @@ from cryptography.x509.oid import NameOID
 
 SERVER_NAME = "api.lab.test"
 
+Issuer = tuple[x509.Name, ec.EllipticCurvePrivateKey]
+
 
 def create(folder: Path) -> None:
     """Write ca, server and admin certificates as NAME.crt, each with NAME.key."""
@@ -20,7 +24,9 @@ def create(folder: Path) -> None:
     _issue(folder, "admin", authority, x509.BasicConstraints(ca=False, path_length=None), "system:masters")
 
 
-def _issue(folder, name, authority, extension, group="lab"):
+def _issue(
+    folder: Path, name: str, authority: Issuer | None, extension: x509.ExtensionType, group: str = "lab"
+) -> Issuer:
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name(
         [x509.NameAttribute(NameOID.ORGANIZATION_NAME, group), x509.NameAttribute(NameOID.COMMON_NAME, name)]

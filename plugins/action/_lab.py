@@ -1,0 +1,58 @@
+"""Creates or destroys lab clusters on the controller. Private to the role `lab`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ansible.plugins.action import ActionBase
+
+from ..module_utils._errors import FleetwardError, InputError
+from ..module_utils._model.data import Json
+from ..module_utils._validation import validate
+from ..plugin_utils._lab import clusters
+from ..plugin_utils._lab.options import cluster_options, wanted_cluster
+from ..plugin_utils._plain import plain
+
+_OPTIONS: dict[str, Json] = {
+    "state": {"type": "str", "choices": ["present", "absent"], "required": True},
+    "lab_dir": {"type": "str", "required": True},
+    "lab_clusters": {"type": "list", "default": []},
+}
+
+
+class ActionModule(ActionBase):
+    _requires_connection = False
+    _supports_check_mode = False
+
+    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
+        result: Json = super().run(tmp, task_vars)
+        try:
+            options = validate(plain(self._task.args), _OPTIONS, "The role lab")
+            if not options["lab_dir"].strip():
+                raise InputError("lab_dir is empty. Name the folder in which the clusters keep their files.")
+            lab_dir = Path(os.path.expanduser(options["lab_dir"])).resolve()
+            step = self._create if options["state"] == "present" else self._destroy
+            return result | step(lab_dir, cluster_options(options["lab_clusters"]))
+        except FleetwardError as error:
+            return result | {"failed": True, "msg": str(error)}
+        except OSError as error:
+            return result | {"failed": True, "msg": f"The lab cannot use {error.filename}: {error.strerror}."}
+
+    def _create(self, lab_dir: Path, entries: list[Json]) -> Json:
+        if not entries:
+            raise InputError("lab_clusters is empty. Give it at least one cluster, such as [{name: prod}].")
+        wanted = [wanted_cluster(entry, self._loader.get_basedir()) for entry in entries]
+        running = clusters.create(lab_dir, wanted)
+        described = {}
+        warnings = []
+        for cluster, state in zip(wanted, running, strict=True):
+            described[cluster.name] = {"kubeconfig": str(state.server.kubeconfig()), "server": state.server.url}
+            if state.loaded and state.loaded.left_out:
+                left_out = ", ".join(state.loaded.left_out)
+                warnings.append(f"Left out of {cluster.name}, since they would make its server dial: {left_out}.")
+        return {"changed": any(state.loaded for state in running), "clusters": described, "warnings": warnings}
+
+    def _destroy(self, lab_dir: Path, entries: list[Json]) -> Json:
+        destroyed = clusters.destroy(lab_dir, [entry["name"] for entry in entries])
+        return {"changed": bool(destroyed), "destroyed": destroyed}

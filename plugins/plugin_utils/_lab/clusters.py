@@ -1,0 +1,94 @@
+"""Creates and destroys the clusters of a lab folder. They keep running when this process has ended."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import shutil
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ...module_utils._errors import InputError
+from ...module_utils._model.data import Json
+from . import binaries, openshift
+from .errors import LabError
+from .loader import Loaded, load
+from .server import Server, is_cluster_folder
+
+_STARTED_AT_ONCE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class WantedCluster:
+    name: str
+    kubernetes: str = binaries.NEWEST
+    objects: Sequence[Json] = ()
+    bare: bool = False
+    """Leave out the lab's own likeness of OpenShift."""
+
+
+@dataclass(frozen=True, slots=True)
+class RunningCluster:
+    server: Server
+    loaded: Loaded | None
+    """None if the cluster was already as wanted."""
+
+
+def create(lab_dir: Path, wanted: Sequence[WantedCluster]) -> list[RunningCluster]:
+    if sys.platform != "linux":
+        raise LabError("The lab runs only on Linux.")
+    for cluster in wanted:
+        folder = lab_dir / cluster.name
+        if folder.exists() and not is_cluster_folder(folder) and (folder.is_file() or any(folder.iterdir())):
+            raise InputError(f"{folder} exists and is not a lab cluster. Choose another name or lab_dir.")
+    with ThreadPoolExecutor(_STARTED_AT_ONCE) as threads:
+        return list(threads.map(partial(_create_one, lab_dir), wanted))
+
+
+def destroy(lab_dir: Path, names: Sequence[str] = ()) -> list[str]:
+    """Stop and remove the named clusters, or with no names all of them. Anything else in the folder stays."""
+    folders = [lab_dir / name for name in names] or sorted(lab_dir.glob("*"))
+    destroyed = []
+    for folder in folders:
+        if is_cluster_folder(folder) and not folder.is_symlink():
+            _remove(Server(folder))
+            destroyed.append(folder.name)
+    return destroyed
+
+
+def _create_one(lab_dir: Path, wanted: WantedCluster) -> RunningCluster:
+    """A running cluster is left as its user has changed it, unless something else is now wanted of it."""
+    folder = lab_dir / wanted.name
+    fingerprint_file = folder / "fingerprint"
+    fingerprint = _fingerprint(wanted)
+    if is_cluster_folder(folder):
+        server = Server(folder)
+        if server.is_running() and fingerprint_file.exists() and fingerprint_file.read_text() == fingerprint:
+            return RunningCluster(server, None)
+        _remove(server)
+
+    server = Server.start(folder, wanted.kubernetes, detach=True)
+    try:
+        if not wanted.bare:
+            load(server.api, openshift.whole_cluster(wanted.kubernetes)).raise_if_refused(wanted.name)
+        loaded = load(server.api, wanted.objects)
+        loaded.raise_if_refused(wanted.name)
+    except BaseException:
+        server.stop()
+        raise
+    fingerprint_file.write_text(fingerprint)
+    return RunningCluster(server, loaded)
+
+
+def _fingerprint(wanted: WantedCluster) -> str:
+    description = json.dumps([wanted.kubernetes, wanted.bare, list(wanted.objects)], default=str)
+    return hashlib.sha256(description.encode()).hexdigest()
+
+
+def _remove(server: Server) -> None:
+    server.stop()
+    shutil.rmtree(server.folder)

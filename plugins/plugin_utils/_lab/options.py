@@ -1,0 +1,71 @@
+"""The role's `lab_clusters`, checked and with their files read, before any server starts."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ...module_utils._errors import InputError
+from ...module_utils._manifests.documents import Unreadable, read_documents
+from ...module_utils._manifests.sources import find_sources
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import one_line
+from ...module_utils._validation import validate
+from .._paths import locate
+from . import binaries
+from .clusters import WantedCluster
+
+_CLUSTER: dict[str, Json] = {
+    "name": {"type": "str", "required": True},
+    "kubernetes_version": {"type": "str", "default": binaries.NEWEST},
+    "objects": {"type": "raw", "default": []},
+    "bare": {"type": "bool", "default": False},
+}
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,62}")
+
+
+def cluster_options(entries: list[Any]) -> list[Json]:
+    """Each entry with its defaults. No file is read."""
+    clusters: dict[str, Json] = {}
+    for index, entry in enumerate(entries):
+        subject = f"lab_clusters[{index}]"
+        if not isinstance(entry, dict):
+            raise InputError(f"{subject} must be a mapping, such as {{name: prod}}.")
+        options = validate(entry, _CLUSTER, subject)
+        name = options["name"]
+        if not _NAME.fullmatch(name):
+            raise InputError(f"The name of {subject} must be up to 63 letters, digits, dots, dashes or underscores.")
+        if name in clusters:
+            raise InputError(f"lab_clusters names {name} twice.")
+        clusters[name] = options
+    return list(clusters.values())
+
+
+def wanted_cluster(options: Json, playbook_dir: str) -> WantedCluster:
+    name = options["name"]
+    kubernetes = _minor_version(options["kubernetes_version"], name)
+    return WantedCluster(name, kubernetes, _read_objects(options["objects"], name, playbook_dir), options["bare"])
+
+
+def _minor_version(version: str, cluster: str) -> str:
+    for minor, release in binaries.KUBERNETES.items():
+        if version.removeprefix("v") in (minor, release):
+            return minor
+    raise InputError(
+        f"The kubernetes_version of the lab cluster {cluster} must be one of {', '.join(binaries.KUBERNETES)}, "
+        f"not '{one_line(version)}'."
+    )
+
+
+def _read_objects(given: Any, cluster: str, playbook_dir: str) -> list[Json]:
+    entries = []
+    for entry in given if isinstance(given, list) else [given]:
+        is_path = isinstance(entry, str) and "\n" not in entry
+        entries.append(locate(entry, playbook_dir) if is_path else entry)
+    objects = []
+    for source in find_sources(entries, f"{cluster}.objects"):
+        for document in read_documents(source, "lab object"):
+            if isinstance(document, Unreadable):
+                raise InputError(document.message)
+            objects.append(document.data)
+    return objects

@@ -1,0 +1,193 @@
+"""One lab cluster's etcd and kube-apiserver, with everything they keep in one folder."""
+
+from __future__ import annotations
+
+import base64
+import json
+import secrets
+import shutil
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import urllib3
+import yaml
+
+from ...module_utils._model.data import Json
+from . import binaries, pki, processes
+from .api import Api
+from .errors import ApiError, LabError
+
+# Only the admin has rights of its own. The service accounts are those that examples/rbac gives rights to.
+USERS = {
+    "admin": "admin,1,system:masters",
+    "auditor": "system:serviceaccount:fleetward:auditor,2",
+    "remediator": "system:serviceaccount:fleetward:remediator,3",
+    "nobody": "nobody,4",
+}
+_AUDIT_POLICY = {
+    "apiVersion": "audit.k8s.io/v1",
+    "kind": "Policy",
+    "omitStages": ["ResponseComplete"],
+    "rules": [{"level": "None", "users": ["system:apiserver"]}, {"level": "Metadata"}],
+}
+# These would refuse or alter a loaded object, for want of other objects or of the controllers that a lab lacks.
+_UNWANTED_ADMISSION = [
+    "DefaultStorageClass",
+    "LimitRanger",
+    "Priority",
+    "ResourceQuota",
+    "RuntimeClass",
+    "ServiceAccount",
+    "StorageObjectInUseProtection",
+    "TaintNodesByCondition",
+]
+# The server's whole environment. Its HTTP requests to anything but loopback go to a proxy on port 0, where nothing
+# can listen. That covers objects which reach the server without passing through `inert.py`.
+_NO_WAY_OUT = {"HTTP_PROXY": "http://127.0.0.1:0", "HTTPS_PROXY": "http://127.0.0.1:0"}
+_PROCESSES = ("apiserver", "etcd")
+
+
+def is_cluster_folder(folder: Path) -> bool:
+    try:
+        state = json.loads((folder / "state.json").read_bytes())
+    except (OSError, ValueError):
+        return False
+    return isinstance(state, dict) and state.keys() >= {"kubernetes", "tokens", "ports", "detach"}
+
+
+class Server:
+    """Attaches to a folder that `Server.start` has set up, in this process or an earlier one."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = Path(folder).resolve()
+        self.name = self.folder.name
+        self.ca_file = self.folder / "ca.crt"
+        self._state = json.loads((self.folder / "state.json").read_text())
+        self.kubernetes: str = self._state["kubernetes"]
+        self.tokens: dict[str, str] = self._state["tokens"]
+        self.port, self._etcd_port, self._etcd_peer_port = self._state["ports"]
+        self.url = f"https://127.0.0.1:{self.port}"
+
+    @classmethod
+    def start(cls, folder: Path, kubernetes: str = binaries.NEWEST, detach: bool = False) -> Self:
+        """A bare, ready API server. Another process can take a port before we bind it, so it tries three times."""
+        binaries.etcd()
+        binaries.kube_apiserver(kubernetes)
+        tries_left = 3
+        while True:
+            server = cls._set_up(Path(folder).resolve(), kubernetes, detach)
+            try:
+                server._start_etcd()
+                server.start_apiserver()
+                return server
+            except BaseException as error:
+                server.stop()
+                tries_left -= 1
+                if not (tries_left and isinstance(error, LabError)):
+                    raise
+                shutil.rmtree(server.folder)
+
+    @classmethod
+    def _set_up(cls, folder: Path, kubernetes: str, detach: bool) -> Self:
+        folder.mkdir(parents=True, exist_ok=True)
+        folder.chmod(0o700)
+        tokens = {user: secrets.token_hex(20) for user in USERS}
+        ports = [processes.free_port() for _ in range(3)]
+        state = {"kubernetes": kubernetes, "tokens": tokens, "ports": ports, "detach": detach}
+        (folder / "state.json").write_text(json.dumps(state))
+        (folder / "tokens.csv").write_text("".join(f"{tokens[user]},{row}\n" for user, row in USERS.items()))
+        (folder / "audit-policy.json").write_text(json.dumps(_AUDIT_POLICY))
+        pki.create(folder)
+        server = cls(folder)
+        for user in USERS:
+            server.kubeconfig(user).write_text(yaml.safe_dump(server.kubeconfig_data(user)))
+        return server
+
+    def _start_etcd(self) -> None:
+        client_url = f"http://127.0.0.1:{self._etcd_port}"
+        peer_url = f"http://127.0.0.1:{self._etcd_peer_port}"
+        flags = [
+            f"--data-dir={self.folder}/etcd",
+            f"--listen-client-urls={client_url}",
+            f"--advertise-client-urls={client_url}",
+            f"--listen-peer-urls={peer_url}",
+            f"--initial-advertise-peer-urls={peer_url}",
+            f"--initial-cluster=default={peer_url}",
+            "--unsafe-no-fsync",
+        ]
+        processes.start(self.folder, "etcd", [binaries.etcd(), *flags], self._state["detach"], _NO_WAY_OUT)
+
+    def start_apiserver(self) -> None:
+        folder = self.folder
+        flags = [
+            f"--etcd-servers=http://127.0.0.1:{self._etcd_port}",
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            f"--secure-port={self.port}",
+            f"--tls-cert-file={folder}/server.crt",
+            f"--tls-private-key-file={folder}/server.key",
+            f"--client-ca-file={folder}/ca.crt",
+            f"--token-auth-file={folder}/tokens.csv",
+            f"--service-account-key-file={folder}/server.key",
+            f"--audit-policy-file={folder}/audit-policy.json",
+            f"--audit-log-path={folder}/audit.log",
+            "--audit-log-maxsize=2000",
+            "--authorization-mode=RBAC",
+            "--allow-privileged",
+            "--endpoint-reconciler-type=none",
+            "--service-cluster-ip-range=127.1.0.0/16",
+        ]
+        unwanted_admission = list(_UNWANTED_ADMISSION)
+        if self.kubernetes == "1.17":
+            flags.append("--insecure-port=0")
+        else:
+            flags += ["--service-account-issuer=lab", f"--service-account-signing-key-file={folder}/server.key"]
+            unwanted_admission.append("PodSecurity")
+        flags.append(f"--disable-admission-plugins={','.join(unwanted_admission)}")
+        program = binaries.kube_apiserver(self.kubernetes)
+        processes.start(folder, "apiserver", [program, *flags], self._state["detach"], _NO_WAY_OUT)
+        processes.wait_for(self._is_ready, f"the API server in {folder}")
+
+    def _is_ready(self) -> bool:
+        try:
+            return bool(self.api.get("/readyz") == "ok" and self.api.get("/api/v1/namespaces/kube-system"))
+        except (ApiError, urllib3.exceptions.HTTPError):
+            for name in _PROCESSES:
+                if not self._settles_as_running(name):
+                    log = (self.folder / f"{name}.log").read_text(errors="replace")[-2000:]
+                    raise LabError(f"The {name} of {self.name} stopped:\n{log}") from None
+            return False
+
+    def _settles_as_running(self, name: str) -> bool:
+        """In its first moments a process has no command line yet, and so is not recognised."""
+        try:
+            return bool(processes.wait_for(lambda: processes.running(self.folder, name), name, seconds=1))
+        except LabError:
+            return False
+
+    def is_running(self) -> bool:
+        return all(processes.running(self.folder, name) for name in _PROCESSES)
+
+    @cached_property
+    def api(self) -> Api:
+        return Api(self.url, self.ca_file, self.tokens["admin"])
+
+    def kubeconfig(self, user: str = "admin") -> Path:
+        return self.folder / ("kubeconfig" if user == "admin" else f"{user}.kubeconfig")
+
+    def kubeconfig_data(self, user: str = "admin", server: str | None = None) -> Json:
+        authority = base64.b64encode(self.ca_file.read_bytes()).decode()
+        cluster = {"server": server or self.url, "certificate-authority-data": authority}
+        return {
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": self.name,
+            "clusters": [{"name": self.name, "cluster": cluster}],
+            "users": [{"name": f"{user}/{self.name}", "user": {"token": self.tokens[user]}}],
+            "contexts": [{"name": self.name, "context": {"cluster": self.name, "user": f"{user}/{self.name}"}}],
+        }
+
+    def stop(self) -> None:
+        for name in _PROCESSES:
+            processes.kill(self.folder, name)

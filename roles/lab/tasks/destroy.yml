@@ -1,0 +1,8 @@
+---
+- name: Stop the lab's clusters
+  run_once: true  # noqa: run-once[task]
+  fleetward.openshift._lab:
+    state: absent
+    lab_dir: "{{ lab_dir }}"
+    lab_clusters: "{{ lab_clusters }}"
+  register: lab_result

@@ -1,0 +1,3 @@
+---
+- name: Create the lab
+  ansible.builtin.import_tasks: create.yml
