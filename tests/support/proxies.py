@@ -15,12 +15,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import urllib3
 
 
-class _Server(ThreadingHTTPServer):
+class LoopbackServer(ThreadingHTTPServer):
+    """Speaks HTTPS with the server certificate of the lab cluster `tls_of`, and plain HTTP without one."""
+
     request_queue_size = 64
 
-    def __init__(self, handler):
+    def __init__(self, handler, tls_of=None):
         super().__init__(("127.0.0.1", 0), handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{'https' if tls_of else 'http'}://127.0.0.1:{self.server_port}"
+        if tls_of:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(tls_of.folder / "server.crt", tls_of.folder / "server.key")
+            self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -82,11 +88,11 @@ class Exchange(_Handler):
         self.connection.close()
 
 
-class FaultProxy(_Server):
-    """Forwards plain HTTP to a lab cluster, but for the requests that `on` has a fault for."""
+class FaultProxy(LoopbackServer):
+    """Forwards requests to a lab cluster, but for those that `on` has a fault for."""
 
-    def __init__(self, cluster):
-        super().__init__(Exchange)
+    def __init__(self, cluster, https=True):
+        super().__init__(Exchange, tls_of=cluster if https else None)
         self.cluster = cluster
         self.requests = []
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -96,7 +102,7 @@ class FaultProxy(_Server):
         self._lock = threading.Lock()
 
     def connection(self, user="remediator"):
-        return {"host": self.url, "api_key": self.cluster.tokens[user]}
+        return {"host": self.url, "ca_cert": str(self.cluster.ca_file), "api_key": self.cluster.tokens[user]}
 
     def on(self, pattern, fault, times=float("inf"), after=0):
         """`pattern` is searched for in `METHOD /path?query`. The first `after` matches pass."""
@@ -166,7 +172,7 @@ def delay(seconds):
     return first(lambda: time.sleep(seconds))
 
 
-class TunnelProxy(_Server):
+class TunnelProxy(LoopbackServer):
     """An HTTP proxy that sends every CONNECT to one lab cluster, whatever name was asked for."""
 
     def __init__(self, cluster):

@@ -6,7 +6,7 @@ import json
 import random
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import ParamSpec, TypeVar
 from urllib.parse import urlencode
@@ -15,6 +15,7 @@ from .._model.data import Json
 from .._model.kinds import Api
 from .._model.request_errors import ClusterError, DeadlineExceeded, Expired, NoAnswer, NotFound
 from .._text.durations import format_duration
+from .._threads import DaemonThreads
 from . import replies
 from .deadline import Deadline
 from .transport import Reply, Transport, TransportError
@@ -26,6 +27,7 @@ CONCURRENCY = 8
 PAGE_SIZE = 250
 ATTEMPTS = 5
 LONGEST_PAUSE = 4.0
+"""Of our own choosing. A server may ask for a longer one."""
 
 JSON = "application/json"
 METADATA_ONLY = f"{JSON};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,{JSON}"
@@ -38,18 +40,19 @@ class Client:
     def __init__(self, transport: Transport, request_timeout: float, deadline: Deadline) -> None:
         self.server = transport.server
         self.deadline = deadline
+        self.traffic = transport.traffic
         self.answered = False
         """Whether any resource was read, or shown to be absent."""
         self._transport = transport
         self._request_timeout = request_timeout
-        self._threads = ThreadPoolExecutor(CONCURRENCY)
+        self._threads = DaemonThreads(CONCURRENCY)
         self._slots = threading.BoundedSemaphore(CONCURRENCY)
         self._closed = threading.Event()
         self._reached = False
 
     def close(self) -> None:
         self._closed.set()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._threads.shutdown()
         self._transport.close()
 
     def spawn(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
@@ -131,9 +134,9 @@ class Client:
         return self._object(method, path, _doing(_VERBS[method], api, namespace), body=body, dry_run=dry_run)
 
     def back_off(self, attempt: int, retry_after: str = "") -> None:
-        asked = float(retry_after) if retry_after.isdecimal() else 0.0
-        pause = max(asked, 0.1 * 2**attempt * random.uniform(0.75, 1.25))
-        self._closed.wait(min(pause, LONGEST_PAUSE, self.deadline.remaining))
+        """Pause for longer after each attempt, and for at least as long as a Retry-After header asks."""
+        own_pause = min(0.1 * 2**attempt * random.uniform(0.75, 1.25), LONGEST_PAUSE)
+        self._closed.wait(min(max(own_pause, replies.seconds_asked(retry_after)), self.deadline.remaining))
 
     def _resource(self, path: str, doing: str, accept: str, key: str, shape: object) -> Json:
         try:
@@ -171,6 +174,7 @@ class Client:
     ) -> Reply:
         repeatable = method == "GET" or dry_run
         failure: ClusterError | None = None
+        asked_to_wait = 0.0
         for attempt in range(attempts):
             retry_after = ""
             try:
@@ -186,10 +190,15 @@ class Client:
                     return reply
                 reply = replace(reply, body=self._transport.conceal(reply.body.decode(errors="replace")).encode())
                 # The refusal of a dry run may quote the user's manifest.
-                failure = replies.failure(reply, self._prefix(doing), quote_server=not dry_run)
+                failure = replies.failure(reply, self._prefix(doing), self.server, quote_server=not dry_run)
                 again = reply.status == 429 or (repeatable and reply.status in _TRANSIENT)
                 retry_after = reply.retry_after
             if not again or attempt + 1 == attempts or self._closed.is_set():
+                raise failure
+            asked_to_wait += replies.seconds_asked(retry_after)
+            if asked_to_wait > self._request_timeout:
+                # Coming back early would add to the load that the server is trying to shed.
+                failure.args = (f"{str(failure).rstrip('.')}, and asks for a longer wait than request_timeout.",)
                 raise failure
             self.back_off(attempt, retry_after)
         limit = f"the deadline of {format_duration(self.deadline.seconds)} ran out"
@@ -198,6 +207,8 @@ class Client:
 
     def _exchange(self, method: str, path: str, headers: dict[str, str], body: bytes | None) -> Reply:
         with self._slots:
+            if self._closed.is_set():
+                raise TransportError("the task has ended")
             timeout = min(self._request_timeout, self.deadline.remaining)
             if not timeout:
                 raise TransportError("there is no time left")

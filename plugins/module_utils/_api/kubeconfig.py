@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .._errors import InputError
 from .._model.data import Json
@@ -22,6 +22,9 @@ class Context:
     name: str
     cluster: Json = field(repr=False)
     user: Json = field(repr=False)
+    user_name: str = ""
+    user_file: str | None = None
+    """The file that defines the user, if a file does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,7 @@ class Kubeconfig:
     contexts: dict[str, Json] = field(repr=False)
     clusters: dict[str, Json] = field(repr=False)
     users: dict[str, Json] = field(repr=False)
+    user_files: dict[str, str] = field(default_factory=dict, repr=False)
 
     def resolve(self, name: str | None = None) -> Context:
         """The named context, else the current one."""
@@ -49,14 +53,15 @@ class Kubeconfig:
             raise InputError(f"{subject} has no server for cluster '{one_line(cluster)}' of context '{name}'.")
         if user and user not in self.users:
             raise InputError(f"{subject} lacks the user '{one_line(user)}' of context '{name}'.")
-        return Context(name, self.clusters[cluster], self.users.get(user, {}))
+        return Context(name, self.clusters[cluster], self.users.get(user, {}), user, self.user_files.get(user))
 
     def _listing(self) -> str:
         return one_line(", ".join(self.contexts), 200)
 
 
 def load(path: str) -> Kubeconfig:
-    return parse(load_document(path, "kubeconfig") or {}, path, os.path.dirname(os.path.abspath(path)))
+    config = parse(load_document(path, "kubeconfig") or {}, path, os.path.dirname(os.path.abspath(path)))
+    return replace(config, user_files=dict.fromkeys(config.users, path))
 
 
 def parse(data: object, source: str, folder: str) -> Kubeconfig:
@@ -72,13 +77,15 @@ def parse(data: object, source: str, folder: str) -> Kubeconfig:
 def merge(configs: Iterable[Kubeconfig]) -> Kubeconfig:
     """The first file to set a name, or the current context, wins."""
     ordered = list(configs)
-    return Kubeconfig(
-        source=os.pathsep.join(config.source for config in ordered),
-        current_context=next((config.current_context for config in ordered if config.current_context), ""),
-        contexts={name: body for config in reversed(ordered) for name, body in config.contexts.items()},
-        clusters={name: body for config in reversed(ordered) for name, body in config.clusters.items()},
-        users={name: body for config in reversed(ordered) for name, body in config.users.items()},
-    )
+    source = os.pathsep.join(config.source for config in ordered)
+    current_context = next((config.current_context for config in ordered if config.current_context), "")
+    merged = Kubeconfig(source, current_context, contexts={}, clusters={}, users={})
+    for config in reversed(ordered):
+        merged.contexts.update(config.contexts)
+        merged.clusters.update(config.clusters)
+        merged.users.update(config.users)
+        merged.user_files.update(config.user_files)
+    return merged
 
 
 def _section(data: Mapping[str, object], key: str, source: str, folder: str) -> dict[str, Json]:
@@ -104,4 +111,9 @@ def _anchored(body: Json, folder: str) -> Json:
     plugin = body.get("exec")
     if isinstance(plugin, Mapping) and isinstance(plugin.get("command"), str) and os.sep in plugin["command"]:
         body["exec"] = {**plugin, "command": os.path.join(folder, plugin["command"])}
+    provider = body.get("auth-provider")
+    config = provider.get("config") if isinstance(provider, dict) else None
+    if isinstance(provider, dict) and isinstance(config, dict) and config.get("idp-certificate-authority"):
+        authority = os.path.join(folder, str(config["idp-certificate-authority"]))
+        body["auth-provider"] = {**provider, "config": {**config, "idp-certificate-authority": authority}}
     return body

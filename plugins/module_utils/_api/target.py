@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -74,7 +75,7 @@ def resolve(options: Json, warn: Callable[[str], None]) -> Context:
         kept = [key for key in ("client-certificate", "client-key") if options.get("client_cert") and key in user]
         user = {key: value for key, value in user.items() if key in kept or key.split("-")[0] == "as"}
         user["token"] = options["api_key"]
-    return Context(base.name, cluster, user)
+    return replace(base, cluster=cluster, user=user)
 
 
 def _base_context(options: Json, warn: Callable[[str], None]) -> Context:

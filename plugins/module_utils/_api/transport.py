@@ -5,6 +5,8 @@ from __future__ import annotations
 import http.client
 import socket
 import ssl
+import sys
+import threading
 import time
 import warnings
 from collections.abc import Iterator
@@ -17,8 +19,8 @@ from .._model.data import Json
 from .._text.display import one_line
 from .._text.durations import format_duration
 from .._text.files import MIB
+from .._threads import DaemonThreads
 from .credentials import Credentials
-from .deadline import Lanes
 
 try:
     import urllib3
@@ -37,6 +39,16 @@ class Reply:
     retry_after: str = ""
 
 
+@dataclass(slots=True)
+class Traffic:
+    """The load that a task has put on its API server so far."""
+
+    requests: int = 0
+    """Every try counts, and so does every page of a list."""
+    bytes: int = 0
+    """The bodies of the replies as they were received, before decompression."""
+
+
 class TransportError(Exception):
     """No whole reply came. The text is a cause, to follow a colon."""
 
@@ -52,7 +64,11 @@ class Transport:
         self.server: str = cluster["server"]
         self._headers = [("User-Agent", "fleetward.openshift"), ("Accept-Encoding", "gzip"), *credentials.headers]
         self._proxy = ""
-        self._lanes = Lanes()
+        self.traffic = Traffic()
+        self._counting = threading.Lock()
+        # A socket's timeout covers neither a name lookup nor a reply that drips, so each exchange runs in a thread
+        # that can be left behind. Stuck threads must not keep new work waiting; the client bounds the live ones.
+        self._threads = DaemonThreads(limit=sys.maxsize)
         options: Json = {"maxsize": connections}
         if tls := credentials.tls:
             options.update(ssl_context=tls, cert_reqs=tls.verify_mode)
@@ -80,7 +96,7 @@ class Transport:
             raise InputError("The proxy must be an http, https or socks5 URL, such as http://proxy:3128.") from None
 
     def close(self) -> None:
-        self._lanes.close()
+        self._threads.shutdown()
         self._pool.clear()
 
     def conceal(self, text: str) -> str:
@@ -91,8 +107,10 @@ class Transport:
         return text
 
     def exchange(self, method: str, path: str, headers: dict[str, str], body: bytes | None, timeout: float) -> Reply:
+        with self._counting:
+            self.traffic.requests += 1
         try:
-            return self._lanes.within(timeout, lambda: self._exchange(method, path, headers, body, timeout))
+            return self._threads.submit(self._exchange, method, path, headers, body, timeout).result(timeout)
         except (OSError, ValueError, urllib3.exceptions.HTTPError, http.client.HTTPException) as error:
             failure = _explain(list(_chain(error)), timeout)
             if self._proxy:
@@ -112,16 +130,27 @@ class Transport:
             preload_content=False,
             enforce_content_length=True,
         )
-        data = bytearray()
-        for chunk in response.stream(MIB // 4, decode_content=True):
-            data += chunk
-            if len(data) > MAX_REPLY or time.monotonic() > end:
-                response.close()
-                if len(data) > MAX_REPLY:
-                    raise TransportError(f"its reply is larger than the limit of {MAX_REPLY // MIB} MiB")
-                raise TimeoutError
+        try:
+            data = _read_body(response, end)
+        finally:
+            with self._counting:
+                self.traffic.bytes += response.tell()
         found = response.headers.get
-        return Reply(response.status, bytes(data), found("Content-Type", ""), found("Retry-After", ""))
+        return Reply(response.status, data, found("Content-Type", ""), found("Retry-After", ""))
+
+
+def _read_body(response: urllib3.BaseHTTPResponse, end: float) -> bytes:
+    data = bytearray()
+    # The response's own `stream` would do, but that it does not count the bytes of a chunked reply.
+    while (piece := response.read(MIB // 4, decode_content=True)) or not response.closed:
+        data += piece
+        if len(data) > MAX_REPLY:
+            response.close()
+            raise TransportError(f"its reply is larger than the limit of {MAX_REPLY // MIB} MiB")
+        if time.monotonic() > end:
+            response.close()
+            raise TimeoutError
+    return bytes(data)
 
 
 def _chain(error: Any, depth: int = 6) -> Iterator[BaseException]:

@@ -50,6 +50,10 @@ def parse_document(text: str, subject: str) -> Any:
     return documents[0] if documents else None
 
 
+def yaml_text(data: Any) -> str:
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
+
+
 def _enforce_limits(text: str, subject: str) -> None:
     """Scan the events first: the C loader recurses, so deep nesting would crash the process."""
     count = 0

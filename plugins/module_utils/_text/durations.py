@@ -6,24 +6,30 @@ import re
 from datetime import UTC, datetime
 
 from .._errors import InputError
+from .display import one_line
 
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1, "ms": 0.001}
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
 _PART = re.compile(rf"({_NUMBER}) ?(ms|[dhms]) ?")
+# In many tools, M is a month. It is surely a minute only after hours or before seconds, and an m before days is not.
+_MAYBE_MONTHS = re.compile(r"^[^hH]*M[^sS]*$|[mM].*[dD]")
 _LONGEST = 100 * 365 * _UNITS["d"]
 
 
 def parse_duration(value: object, option: str, *, allow_zero: bool = True) -> float:
     """Seconds from a number, or from a string such as `90s`, `15m`, `2d` or `1h30m`."""
-    text = str(value).strip().lower()
+    written = str(value).strip()
+    text, shown = written.lower(), one_line(written, 60)
     if re.fullmatch(_NUMBER, text):
         seconds = float(text)
     elif text and not _PART.sub("", text):
         seconds = sum(float(number) * _UNITS[unit] for number, unit in _PART.findall(text))
     else:
-        raise InputError(f"{option} must be seconds or a duration such as 90s, 15m or 2d, not '{value}'.")
+        raise InputError(f"{option} must be seconds or a duration such as 90s, 15m or 2d, not '{shown}'.")
+    if _MAYBE_MONTHS.search(written):
+        raise InputError(f"{option} must be clear: '{shown}' may mean months. Write minutes as 5m, and months as 30d.")
     if seconds > _LONGEST:
-        raise InputError(f"{option} must be at most 100 years, not '{value}'.")
+        raise InputError(f"{option} must be at most 100 years, not '{shown}'.")
     if seconds == 0 and not allow_zero:
         raise InputError(f"{option} must be longer than zero.")
     return seconds

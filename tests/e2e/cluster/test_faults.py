@@ -25,7 +25,8 @@ FAULTS = {
     "400": (status(400, "bad request line"), "400 Bad Request (bad request line)"),
     "401": (status(401), "credentials were rejected"),
     "403": (page(403), "forbidden"),
-    "429": (status(429, Retry_After=3600), "429 Too Many Requests"),
+    "429": (status(429), "429 Too Many Requests"),
+    "429 for an hour": (status(429, Retry_After=3600), "asks for a longer wait than request_timeout"),
     "500": (status(500, "etcdserver: leader changed"), "leader changed"),
     "503": (page(503), "503 Service Unavailable"),
     "reset": (Exchange.reset, "connection was reset"),
@@ -82,9 +83,8 @@ def test_a_passing_fault_is_retried(proxy, fault):
 
 
 @pytest.mark.timeout(60)
-@pytest.mark.parametrize("fault", ["silence", "dripping body", "dripping headers", "429"])
-def test_the_deadline_ends_the_task(proxy, monkeypatch, fault):
-    monkeypatch.setattr(client, "LONGEST_PAUSE", 3600)
+@pytest.mark.parametrize("fault", ["silence", "dripping body", "dripping headers", "429 for an hour"])
+def test_the_deadline_ends_the_task(proxy, fault):
     proxy.on(LIST_PODS, FAULTS[fault][0])
     result = run_job("installer_pod_info", **proxy.connection(), deadline=1, request_timeout="1h")
     assert_one_sentence(result, "deadline of 1s")

@@ -35,7 +35,7 @@ def test_decisions_are_pure(package):
 
 def test_one_file_imports_kubernetes_and_one_writes():
     sources = list(PLUGINS.rglob("*.py"))
-    assert [path.name for path in sources if "kubernetes" in imports(path)] == ["credentials.py"]
+    assert [path.name for path in sources if "kubernetes" in imports(path)] == ["oidc.py"]
     assert [path.name for path in sources if writes_for_real(path)] == ["writer.py"]
 
 

@@ -10,15 +10,35 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._text.duration
 
 @pytest.mark.parametrize(
     ("value", "seconds"),
-    [(30, 30), (0.5, 0.5), ("90s", 90), ("15M", 900), ("2d", 172800), ("1h 30m", 5400), ("250ms", 0.25)],
+    [
+        (30, 30),
+        (0.5, 0.5),
+        ("90s", 90),
+        ("15m", 900),
+        ("2D", 172800),
+        ("1d 1m", 86460),
+        ("1h 30m", 5400),
+        ("1H30M", 5400),
+        ("1M30S", 90),
+        ("250ms", 0.25),
+        ("250MS", 0.25),
+    ],
 )
 def test_durations(value, seconds):
     assert parse_duration(value, "x") == seconds
 
 
-@pytest.mark.parametrize("value", [-1, "-1h", "", "1w", "h", True, None, [1], "nan", "inf", "9" * 30])
+@pytest.mark.parametrize(
+    "value", [-1, "-1h", "", "1w", "1mo", "1y", "P1M", "h", True, None, [1], "nan", "inf", "9" * 30]
+)
 def test_wrong_durations(value):
     with pytest.raises(InputError, match=r"^x must be"):
+        parse_duration(value, "x")
+
+
+@pytest.mark.parametrize("value", ["1M", " 6 M ", "1.5M", "1M15D", "1m15d", "1M12h", "1d1M"])
+def test_what_may_be_months_is_never_taken_for_minutes(value):
+    with pytest.raises(InputError, match="may mean months"):
         parse_duration(value, "x")
 
 

@@ -1,0 +1,25 @@
+"""From a task's connection options to a client for its cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .._text.durations import parse_duration
+from . import credentials, target
+from .client import CONCURRENCY, Client
+from .deadline import Deadline
+from .proxies import proxy_for
+from .transport import Transport
+
+
+def open_client(params: Mapping[str, Any], warn: Callable[[str], None]) -> Client:
+    """A client that has sent nothing yet, and whose deadline is running. The caller closes it."""
+    deadline = Deadline(parse_duration(params["deadline"], "deadline", allow_zero=False))
+    request_timeout = parse_duration(params["request_timeout"], "request_timeout", allow_zero=False)
+    options = target.connection_options(params)
+    context = target.resolve(options, warn)
+    configured_proxy = str(context.cluster.get("proxy-url") or "")
+    proxy = proxy_for(context.cluster["server"], configured_proxy, options.get("no_proxy"))
+    transport = Transport(context.cluster, credentials.load(context, deadline, warn), proxy, CONCURRENCY)
+    return Client(transport, request_timeout, deadline)

@@ -1,0 +1,74 @@
+"""Whom a connection trusts, and which client certificate it shows."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import ssl
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .._errors import InputError
+from .._model.data import Json
+from .._text.files import MIB, read_bytes
+from .kubeconfig import Context
+
+
+def context_for(context: Context, user: Json) -> ssl.SSLContext:
+    """One TLS context for all of a task's connections, since loading certificates costs more than a handshake."""
+    server = context.cluster["server"]
+    skip_verify = context.cluster.get("insecure-skip-tls-verify") or False
+    if not isinstance(skip_verify, bool):
+        raise InputError(f"insecure-skip-tls-verify of context '{context.name}' must be true or false, unquoted.")
+    authority = read_pem(context.cluster, "certificate-authority")
+    certificate, key = read_pem(user, "client-certificate"), read_pem(user, "client-key")
+
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    tls.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # As in Go, any certificate that is given is trusted.
+    if skip_verify:
+        tls.check_hostname = False
+        tls.verify_mode = ssl.CERT_NONE
+    elif authority is None:
+        tls.load_default_certs()
+    else:
+        try:
+            with fleeting_file(authority) as path:
+                tls.load_verify_locations(path)
+        except ssl.SSLError:
+            raise InputError(f"The certificate authority for {server} is not a PEM certificate.") from None
+    if certificate is not None:
+        try:
+            with fleeting_file(certificate) as certificate_path, fleeting_file(key or certificate) as key_path:
+                # The empty password stops OpenSSL from asking for one on the terminal.
+                tls.load_cert_chain(certificate_path, key_path, password="")
+        except OSError:
+            raise InputError(
+                f"The client certificate and key for {server} are not a matching, unencrypted PEM pair."
+            ) from None
+    return tls
+
+
+def read_pem(section: Json, key: str) -> bytes | None:
+    """What a kubeconfig holds under `key`-data, or else in the file that `key` names, as UTF-8."""
+    if inline := section.get(f"{key}-data"):
+        try:
+            data = base64.b64decode("".join(inline.split()), validate=True)
+        except (ValueError, AttributeError, TypeError):
+            raise InputError(f"The kubeconfig's {key}-data is not valid base64.") from None
+    elif section.get(key):
+        data = read_bytes(str(section[key]), f"{key} file", 16 * MIB)
+    else:
+        return None
+    return data.decode(json.detect_encoding(data), errors="replace").encode()
+
+
+@contextmanager
+def fleeting_file(data: bytes) -> Iterator[str]:
+    """A path for OpenSSL, which loads keys only from files. On Linux it has no name, so a kill leaves nothing."""
+    nameless = os.path.isdir("/proc/self/fd")
+    with tempfile.TemporaryFile() if nameless else tempfile.NamedTemporaryFile() as file:
+        file.write(data)
+        file.flush()
+        yield f"/proc/self/fd/{file.fileno()}" if nameless else str(file.name)
