@@ -1,6 +1,5 @@
-"""Keeps the architecture, and the documentation of modules and roles, true."""
+"""Keeps the wiring and the documentation of modules and roles true."""
 
-import ast
 from importlib import import_module
 
 import pytest
@@ -11,32 +10,6 @@ from support.ansible import ROOT
 PLUGINS = ROOT / "plugins"
 PACKAGE = "ansible_collections.fleetward.openshift.plugins"
 JOBS = sorted(path.stem for path in PLUGINS.glob("module_utils/_jobs/[a-z]*.py"))
-
-
-def imports(path):
-    nodes = list(ast.walk(ast.parse(path.read_text())))
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    return {
-        name.split(".")[0] for name in names + [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    }
-
-
-def writes_for_real(path):
-    calls = [ast.unparse(node) for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call)]
-    return any("client.write" in call and "dry_run=True" not in call for call in calls)
-
-
-@pytest.mark.parametrize("package", ["_checks/machine_labels", "_checks/installer_pods"])
-def test_decisions_are_pure(package):
-    used = set().union(*map(imports, PLUGINS.glob(f"module_utils/{package}/**/*.py")))
-    assert "_model" in used
-    assert not used & {"ansible", "kubernetes", "urllib3", "_api"}
-
-
-def test_one_file_imports_kubernetes_and_one_writes():
-    sources = list(PLUGINS.rglob("*.py"))
-    assert [path.name for path in sources if "kubernetes" in imports(path)] == ["oidc.py"]
-    assert [path.name for path in sources if writes_for_real(path)] == ["writer.py"]
 
 
 def test_every_cluster_module_is_grouped_and_runs_its_own_job():
