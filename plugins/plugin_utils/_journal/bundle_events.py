@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -9,9 +10,8 @@ from typing import Any
 from ...module_utils._text.files import MIB
 from .entry import Entry, strip_escapes
 from .headers import seconds_of
-from .streams import Stream
+from .packed import opened
 
-MAX_CONTAINERS = 500
 TAIL_LINES = 30
 TAIL_BYTES = 8 * 1024
 
@@ -43,16 +43,21 @@ def _tail(text: str) -> list[str]:
     return [*fatal[-1:], *lines[-TAIL_LINES:]]
 
 
+def _end_of(path: str, name: str) -> str:
+    with opened(path, name) as file:
+        file.seek(max(0, os.path.getsize(path) - MIB))
+        return file.read(MIB).decode(errors="replace")
+
+
 class Containers:
     """A container has failed if the newest one of its name exited with an error."""
 
     def __init__(self) -> None:
-        self._logs: dict[str, Stream] = {}
+        self._logs: dict[str, str] = {}
         self._newest: dict[str, tuple[float, str, object, float | None]] = {}
 
-    def add_log(self, stem: str, stream: Stream) -> None:
-        if len(self._logs) < MAX_CONTAINERS:
-            self._logs[stem] = stream
+    def add_log(self, stem: str, path: str) -> None:
+        self._logs[stem] = path
 
     def add_inspection(self, stem: str, data: Any) -> None:
         """`data` is what crictl or podman says of the container."""
@@ -68,8 +73,6 @@ class Containers:
         for name, (_, stem, code, finished) in sorted(self._newest.items()):
             if not isinstance(code, int) or code == 0 or code in _STOPPED_BY_REQUEST:
                 continue
-            end = b""
-            for chunk in self._logs[stem].chunks() if stem in self._logs else ():
-                end = end[-MIB:] + chunk
-            for line in (*_tail(end.decode(errors="replace")), f"container {name} exited with status {code}"):
+            end = _end_of(self._logs[stem], stem) if stem in self._logs else ""
+            for line in (*_tail(end), f"container {name} exited with status {code}"):
                 yield finished, f"container {name}", line, {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tempfile
 from collections.abc import Callable, Iterator
 
 from ...module_utils._errors import FleetwardError, InputError
@@ -31,9 +32,10 @@ def journal_info(args: Json, playbook_dir: str = ".", say: Callable[[str], None]
         if not params["path"].strip() or "\0" in params["path"]:
             raise InputError("path must name a saved log, a folder or a gather bundle.")
         engine = build_engine(params, playbook_dir)
-        saved = Saved(locate(params["path"], playbook_dir), params["max_expanded_mib"] * MIB)
-        for entries in saved.entries():
-            engine.feed(entries)
+        with tempfile.TemporaryDirectory(prefix="fleetward-bundle-") as scratch:
+            saved = Saved(locate(params["path"], playbook_dir), params["max_expanded_mib"] * MIB, scratch)
+            for entries in saved.entries():
+                engine.feed(entries)
     except FleetwardError as error:
         return failure(str(error))
     result = {**diagnose(engine), "files": saved.files}

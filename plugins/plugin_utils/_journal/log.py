@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import codecs
+import json
 import re
-import sys
 from collections.abc import Iterable, Iterator
 
 from ...module_utils._errors import InputError
-from ...module_utils._text.files import detect_encoding
 from .entry import Entry, entries_of, strip_escapes
 from .headers import Headers, date_hint
+from .packed import Budget, chunks, opened, read_start, verify
 from .records import export_records, json_records
-from .streams import Gunzip, Stream
 from .text import Lines, TextParser, tidy
 
 HEAD = 64 * 1024
@@ -25,19 +24,19 @@ _NOT_TEXT = re.compile("[\x01-\x06\x0e-\x1a\x1c\x1d\x1f\ufffd]")
 _OTHER_FORMATS = {
     b"LPKSHHRH": "one of systemd's binary journal files; save it with journalctl --file FILE -o json",
     b"PK\x03\x04": "a zip archive; unpack it first",
-    b"\xfd7zXZ": "compressed with xz; unpack it first",
     b"BZh9": "compressed with bzip2; unpack it first",
     b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it first",
 }
 
 
 class Log:
-    def __init__(self, stream: Stream, name: str) -> None:
-        self.name = name
+    def __init__(self, path: str, name: str, budget: Budget, node: str = "") -> None:
+        """`node` is the control-plane node that the log comes from, if it is not the bootstrap node's."""
+        self.name, self.node = name, node
         self.lines = Lines()
-        self._stream = stream
-        self._start = stream.peek(HEAD)
-        self._encoding = detect_encoding(self._start[:4])
+        self._path, self._budget = path, budget
+        self._start = read_start(path, name, HEAD)
+        self._encoding = json.detect_encoding(self._start)
         head = self._start.decode(self._encoding, "replace")
         self._head = strip_escapes(tidy(head))
         self._is_mostly_zeros = head.count("\0") > len(head) / 2
@@ -69,18 +68,20 @@ class Log:
         """`near` is a time close enough to the log's start to give its lines their year."""
         if objection := self.objection:
             raise InputError(f"The journal {self.name} is {objection}.")
-        if isinstance(self._stream, Gunzip):
-            # Expanding is far quicker than reading, so damage or excess is found first.
-            self._stream.fork().seek(sys.maxsize)
-        chunks = _as_utf8(self._stream.chunks(), self._encoding)
+        verify(self._path, self.name, self._budget)
+        chunks = _as_utf8(self._chunks(), self._encoding)
         if not (self._is_export or self._is_json):
             return TextParser(near, self._head).parse(self.lines.split(chunks))
         batches = export_records(chunks) if self._is_export else json_records(self.lines.split(chunks))
         return ([entry for record in records for entry in entries_of(record)] for records in batches)
 
+    def _chunks(self) -> Iterator[bytes]:
+        with opened(self._path, self.name) as file:
+            yield from chunks(file)
+
 
 def _as_utf8(chunks: Iterable[bytes], encoding: str) -> Iterable[bytes]:
     """UTF-8 passes untouched, since the export format holds binary lengths."""
-    if encoding == "utf-8-sig":
+    if encoding.startswith("utf-8"):
         return chunks
     return (text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))

@@ -16,6 +16,7 @@ from ...module_utils._text.documents import load_document
 from ...module_utils._text.durations import parse_duration
 from ...module_utils._text.files import MIB
 from ...module_utils._text.spelling import closest
+from ...module_utils._validation import validate
 
 FORMAT_VERSION = 1
 MAX_RULES = 1000
@@ -63,13 +64,29 @@ class Rule:
     gives_up: bool = False
 
 
-_COMMON = ("match", "also", "unless", "examples")
-_KEYS = {
-    Kind.NOISE: (),
-    Kind.MILESTONE: ("order", "awaits", "new_attempt"),
-    Kind.WAIT: ("label", "until", "becomes", "crowd"),
-    Kind.RESOLVES: (),
-    Kind.CAUSE: ("summary", "remedy", "rank", "source", "until", "times", "lasting", "fades", "gives_up"),
+# Ansible's list type would split a lone regular expression at its commas, so patterns are raw.
+_RAW, _TEXT, _NUMBER, _FLAG = ({"type": name} for name in ("raw", "str", "int", "bool"))
+_COMMON = {"match": _RAW, "also": _RAW, "unless": _RAW, "examples": _RAW}
+_KEYS: dict[Kind, dict[str, Json]] = {
+    Kind.NOISE: {},
+    Kind.MILESTONE: {
+        "order": _NUMBER,
+        "awaits": _TEXT,
+        "new_attempt": {"type": "str", "choices": ["when_passed", "when_repeated"]},
+    },
+    Kind.WAIT: {"label": _TEXT, "until": _TEXT, "becomes": _TEXT, "crowd": _NUMBER},
+    Kind.RESOLVES: {},
+    Kind.CAUSE: {
+        "summary": _TEXT,
+        "remedy": _TEXT,
+        "rank": _NUMBER,
+        "source": _RAW,
+        "until": _TEXT,
+        "times": _NUMBER,
+        "lasting": _RAW,
+        "fades": _RAW,
+        "gives_up": _FLAG,
+    },
 }
 _INHERITED = {Kind.MILESTONE: ("order", "awaits"), Kind.CAUSE: ("summary", "remedy", "rank")}
 _DEFAULTS = {"rank": 45, "awaits": "the next milestone"}
@@ -139,13 +156,12 @@ def _parse(data: Any, origin: str) -> Rule:
     kind, name = kinds[0], data[kinds[0]]
     if not isinstance(name, str) or not re.fullmatch(r"[\w.-]{1,64}", name):
         raise InputError(f"{origin} must give its {kind} a name of letters, digits and underscores.")
-    origin, allowed = f"{origin} ({name})", (*_COMMON, *_KEYS[kind])
+    origin = f"{origin} ({name})"
+    given = validate(data, {kind.value: _TEXT, **_COMMON, **_KEYS[kind]}, origin)
     values = {}
-    for key, value in data.items():
-        if key in allowed:
+    for key, value in given.items():
+        if key != kind and value is not None:
             values[key] = _value(key, value, f"{origin}: {key}")
-        elif key != kind:
-            raise InputError(f"{origin} has the key '{one_line(key)}', which a {kind} lacks{_hint(str(key), allowed)}")
     if "match" not in values:
         raise InputError(f"{origin} needs the key match.")
     rule = Rule(kind, name, origin, **values)
@@ -162,16 +178,8 @@ def _value(key: str, value: Any, subject: str) -> Any:
         return _strings(value, subject)
     if key in ("lasting", "fades"):
         return GRACE_PERIOD if (key, value) == ("lasting", "grace_period") else parse_duration(value, subject)
-    if key in ("order", "crowd", "rank", "times"):
-        valid, wanted = type(value) is int and value > 0, "a whole number above zero"
-    elif key == "gives_up":
-        valid, wanted = isinstance(value, bool), "true or false"
-    elif key == "new_attempt":
-        valid, wanted = value in ("when_passed", "when_repeated"), "when_passed or when_repeated"
-    else:
-        valid, wanted = isinstance(value, str) and bool(value.strip()), "text"
-    if not valid:
-        raise InputError(f"{subject} must be {wanted}.")
+    if key in ("order", "crowd", "rank", "times") and value < 1:
+        raise InputError(f"{subject} must be a whole number above zero.")
     return one_line(value, 2000) if isinstance(value, str) else value
 
 

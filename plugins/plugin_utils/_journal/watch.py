@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -11,6 +10,7 @@ from ...module_utils._errors import FleetwardError, InputError
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.durations import format_duration, parse_duration
+from ...module_utils._threads import DaemonThreads
 from ...module_utils._validation import validate
 from .._paths import locate
 from .copy_file import CopyFile
@@ -61,6 +61,8 @@ class Watch:
         self._source = _source(params, shell, self._matches, playbook_dir)
         keep = params["save_to"] and not check_mode
         self._copy = CopyFile(locate(params["save_to"], playbook_dir), append=bool(self._cursor)) if keep else None
+        # A request to a node that has vanished may hang, so it gets a thread that nothing has to wait for.
+        self._thread = DaemonThreads(1)
         self._problem: str | None = None
         self._answered = False
         self._news_at = self._status_at = self._deadline = 0.0
@@ -76,6 +78,8 @@ class Watch:
                     self._wait_for(Future(), self._poll_interval)
         except FleetwardError as error:
             return self._failure("journal_unreadable", Severity.UNKNOWN, str(error))
+        finally:
+            self._thread.shutdown()
         if self._engine.progress.complete:
             return self._result()
         late = f"Bootstrap did not complete within {format_duration(self._timeout)}."
@@ -88,9 +92,7 @@ class Watch:
 
     def _poll(self) -> bool:
         """Take one page. Returns whether to ask again at once."""
-        future: Future[Page] = Future()
-        # A request to a node that has vanished may hang, so it gets a thread that nothing has to wait for.
-        threading.Thread(target=self._fetch, args=(future,), daemon=True).start()
+        future = self._thread.submit(self._source.fetch, self._cursor)
         if not self._wait_for(future, self._timeout):
             return False
         try:
@@ -105,12 +107,6 @@ class Watch:
         self._problem, self._answered = None, True
         self._take(page.records)
         return page.more
-
-    def _fetch(self, future: Future[Page]) -> None:
-        try:
-            future.set_result(self._source.fetch(self._cursor))
-        except Exception as error:
-            future.set_exception(error)
 
     def _take(self, records: list[Json]) -> None:
         new = [record for record in records if record["__CURSOR"] != self._cursor]

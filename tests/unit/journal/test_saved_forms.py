@@ -1,6 +1,7 @@
 import gzip
 import itertools
 import json
+import lzma
 import os
 import random
 import textwrap
@@ -61,6 +62,8 @@ SAME = {
     "json in UTF-16": as_json(LINES).encode("utf-16"),
     "export": export(LINES),
     "gzip": gzip.compress(TEXT.encode()),
+    "xz": lzma.compress(TEXT.encode()),
+    "gzip twice": gzip.compress(gzip.compress(TEXT.encode())),
     "gzip in two members": gzip.compress(TEXT[:500].encode()) + gzip.compress(TEXT[500:].encode()),
     "CRLF": TEXT.replace("\n", "\r\n"),
     "CR": TEXT.replace("\n", "\r"),
