@@ -1,0 +1,204 @@
+"""What a check in the users' format finds on a cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from ..._expressions import Expression, ExpressionFailed
+from ..._model.change import Change
+from ..._model.check import Check, Details
+from ..._model.cluster import Cluster
+from ..._model.data import Json, time_at
+from ..._model.findings import Finding, Resource, Severity
+from ..._model.request_errors import NotCollected, NotServed
+from ..._text.display import one_line
+from ..._text.durations import format_duration
+from .applicability import Unmet
+from .confidential import is_named_by_its_token, redacted
+from .definition import Definition
+from .fixes import CannotFix
+from .functions import functions_with, timestamp
+from .messages import remedy_for
+from .selection import describe
+
+MISSING = "missing"
+NOT_APPLICABLE = "not_applicable"
+APPLICABILITY_UNKNOWN = "applicability_unknown"
+EXPRESSION_FAILED = "expression_failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Decide:
+    definition: Definition
+
+    def __call__(self, cluster: Cluster, _settings: Any) -> Iterator[Finding | Details]:
+        applies_to = self.definition.applies_to
+        unmet = list(applies_to.unmet(cluster.identity)) if applies_to else []
+        if unmet:
+            yield _not_run(self.definition, unmet)
+        else:
+            yield from Examination(self.definition, cluster).results()
+
+
+def as_check(definition: Definition, sets: tuple[str, ...] = ()) -> Check:
+    reads = (definition.read,)
+    return Check(
+        id=definition.id,
+        title=definition.title,
+        summary=definition.description,
+        decide=Decide(definition),
+        # A cluster to which the check does not apply is not asked for the objects.
+        reads=() if definition.applies_to else reads,
+        may_read=reads if definition.applies_to else (),
+        sets=sets,
+        codes=_codes(definition),
+        fix=definition.fix.declaration() if definition.fix else None,
+        definition=definition.fingerprint,
+    )
+
+
+def _codes(definition: Definition) -> dict[str, str]:
+    codes = {}
+    if definition.written["when"]:
+        lasted = f" It counts after {format_duration(definition.grace_period)}." if definition.grace_period else ""
+        codes[definition.id] = definition.description + lasted
+    if definition.must_exist:
+        codes[MISSING] = f"The {describe(definition.read)} that must exist is not there."
+    if definition.applies_to:
+        codes[NOT_APPLICABLE] = "The check is not meant for this version, platform or topology."
+        codes[APPLICABILITY_UNKNOWN] = "The cluster's version, platform or topology is not known."
+    codes[EXPRESSION_FAILED] = "An object has a shape that the check cannot judge."
+    return codes
+
+
+def _not_run(definition: Definition, unmet: list[Unmet]) -> Finding:
+    """One demand that is surely not met settles it, even if the cluster does not tell about another."""
+    demand = next((demand for demand in unmet if demand.actual), unmet[0])
+    scope = f"The check is for clusters whose {demand.fact} is {demand.wanted}"
+    if demand.actual:
+        message = f"{scope}, and this one's is {one_line(demand.actual, 60)}."
+        return Finding(definition.id, NOT_APPLICABLE, Severity.INFO, Resource("Cluster"), message, "Nothing to do.")
+    source = "ClusterVersion version" if demand.fact == "version" else "Infrastructure cluster"
+    message = f"{scope}, and this one's is not known."
+    remedy = f"Make sure that the {source} can be read, or skip the check for this cluster."
+    return Finding(definition.id, APPLICABILITY_UNKNOWN, Severity.UNKNOWN, Resource("Cluster"), message, remedy)
+
+
+class _CannotJudge(Exception):
+    """The text is a sentence that quotes neither the object nor the expression."""
+
+
+class Examination:
+    """One check's look at the objects of one cluster."""
+
+    def __init__(self, definition: Definition, cluster: Cluster) -> None:
+        self._definition = definition
+        self._expressions = definition.expressions
+        self._cluster = cluster
+        self._kind = definition.read.api.kind
+        self._functions = functions_with(lambda: cluster.now)
+        self._reasons: dict[Resource, str] = {}
+
+    def results(self) -> Iterator[Finding | Details]:
+        try:
+            objects = self._cluster.objects(self._definition.read)
+        except NotServed as error:
+            if not self._definition.must_exist:
+                raise
+            missing = self._missing()
+            yield replace(missing, message=f"{missing.message} {error}")
+            return
+        unjudged, has_required = [], False
+        for data in objects:
+            try:
+                has_required = has_required or self._is_required(data)
+                if finding := self._judge(data):
+                    yield finding
+            except _CannotJudge as cause:
+                unjudged.append(self._resource(data))
+                yield self._unknown(data, str(cause))
+        yield Details(reasons=self._reasons, left_out=unjudged)
+        # An object that could not be judged may be the required one, and so may one that a gather left out.
+        if self._definition.must_exist and not has_required and not (unjudged and self._expressions.required):
+            if limitation := self._cluster.source.limitation(self._definition.read):
+                raise NotCollected(f"No {describe(self._definition.read)} was found, but it may exist. {limitation}")
+            yield self._missing()
+
+    def _is_required(self, data: Json) -> bool:
+        return self._expressions.required is None or self._holds(self._expressions.required, data)
+
+    def _judge(self, data: Json) -> Finding | None:
+        definition, when = self._definition, self._expressions.when
+        if when is None or not self._holds(when, data):
+            return None
+        shown, resource = redacted(data, self._kind), self._resource(data)
+        since = self._since(shown)
+        if not self._cluster.has_lasted(since, definition.grace_period):
+            self._reasons[resource] = "Its state has not yet lasted for the grace period."
+            return None
+        remedy = remedy_for(definition.remedy, resource)
+        finding = Finding(definition.id, definition.id, definition.severity, resource, self._message(shown), remedy)
+        return self._with_change(finding, data, since)
+
+    def _with_change(self, finding: Finding, data: Json, since: datetime | None) -> Finding:
+        fix = self._definition.fix
+        if fix is None:
+            return finding
+        try:
+            change = Change.to(data, fix.api, finding.check, fix.operation_on(data), finding.message)
+        except CannotFix as reason:
+            self._reasons[finding.resource] = str(reason)
+            return replace(finding, message=f"{finding.message} {reason}")
+        if since is None and self._expressions.since:
+            change = change.withheld("The object does not say since when it has been in this state.")
+        return replace(finding, change=change)
+
+    def _since(self, shown: Json) -> datetime | None:
+        expression = self._expressions.since
+        if expression is None:
+            # The user can set a grace period for any check, and no state is older than its object.
+            return time_at(shown, "metadata", "creationTimestamp")
+        try:
+            value = expression.search(shown, self._functions)
+        except ExpressionFailed as error:
+            raise _failure(expression.option, error.cause) from None
+        if value is not None and timestamp(value) is None:
+            raise _failure(expression.option, "gives a value that is not a timestamp")
+        return timestamp(value)
+
+    def _holds(self, expression: Expression, data: Json) -> bool:
+        try:
+            return expression.matches(data, self._functions)
+        except ExpressionFailed as error:
+            raise _failure(expression.option, error.cause) from None
+
+    def _message(self, shown: Json) -> str:
+        try:
+            return self._expressions.message.about(shown, self._functions)
+        except ExpressionFailed as error:
+            raise _failure("message", error.cause) from None
+
+    def _resource(self, data: Json) -> Resource:
+        named = redacted(data, self._kind) if is_named_by_its_token(data, self._kind) else data
+        return Resource.of(self._kind, named)
+
+    def _missing(self) -> Finding:
+        definition, read = self._definition, self._definition.read
+        if self._expressions.when is None:
+            message = self._message({})
+        else:
+            message = f"There is no {describe(read)}{' of the required sort' if self._expressions.required else ''}."
+        resource = Resource(self._kind, read.namespace, read.name)
+        remedy = remedy_for(definition.remedy, resource)
+        return Finding(definition.id, MISSING, definition.severity, resource, message, remedy)
+
+    def _unknown(self, data: Json, message: str) -> Finding:
+        remedy = "Make the check allow for such an object. A field that can be absent needs a default: (a.b || `[]`)."
+        return Finding(self._definition.id, EXPRESSION_FAILED, Severity.UNKNOWN, self._resource(data), message, remedy)
+
+
+def _failure(key: str, cause: str) -> _CannotJudge:
+    return _CannotJudge(f"On this object, the expression for {key} {cause}.")

@@ -1,0 +1,145 @@
+"""One check of a check file, read and validated. docs/check-files.md is the reference of the format."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..._errors import InputError
+from ..._expressions import Expression
+from ..._model.data import Json
+from ..._model.findings import CLUSTER, Severity
+from ..._model.source import Read
+from ..._text.display import one_line
+from ..._text.durations import parse_duration
+from .applicability import Applicability
+from .fixes import DeclaredFix
+from .functions import compile_expression
+from .messages import Message
+from .sections import section
+from .selection import read_selection
+
+_KEYS: dict[str, Json] = {
+    "id": {"required": True},
+    "title": {},
+    "description": {},
+    "resource": {"type": "raw", "required": True},
+    "applies_to": {"type": "raw"},
+    "must_exist": {"type": "raw", "default": False},
+    "when": {"type": "raw"},
+    "since": {},
+    "grace_period": {"type": "raw"},
+    "severity": {"default": "warning"},
+    "message": {"required": True},
+    "remedy": {"required": True},
+    "fix": {"type": "raw"},
+    "examples": {"type": "raw"},
+}
+# The keys that decide which objects get a finding. Rewording a check leaves it the same check.
+_DECIDING_KEYS = ("resource", "applies_to", "must_exist", "when", "since", "grace_period")
+_ID = re.compile(r"[a-z][a-z0-9_]{0,62}")
+_SEVERITIES = (Severity.INFO, Severity.WARNING, Severity.ERROR)
+
+
+@dataclass(frozen=True, slots=True)
+class Expressions:
+    when: Expression | None
+    since: Expression | None
+    required: Expression | None
+    """What at least one object must fit, if `must_exist` asks for more than any object."""
+    message: Message
+
+
+@dataclass(frozen=True)
+class Definition:
+    id: str
+    title: str
+    description: str
+    read: Read
+    applies_to: Applicability | None
+    must_exist: bool
+    grace_period: float
+    severity: Severity
+    remedy: str
+    fix: DeclaredFix | None
+    written: Json
+    """The values as the file has them, with their defaults."""
+
+    @classmethod
+    def of(cls, data: Any) -> Definition:
+        """Raises InputError for every mistake but those in expressions, which `expressions` finds."""
+        values = section(data, _KEYS, "A check")
+        _check_combination(values)
+        read = read_selection(values["resource"])
+        title = one_line(values["title"] or values["id"])
+        return cls(
+            id=_id(values["id"]),
+            title=title,
+            description=one_line(values["description"] or title, 2000),
+            read=read,
+            applies_to=None if values["applies_to"] is None else Applicability.read(values["applies_to"]),
+            must_exist=bool(values["must_exist"]),
+            grace_period=_grace_period(values["grace_period"]),
+            severity=_severity(values["severity"]),
+            remedy=values["remedy"],
+            fix=None if values["fix"] is None else DeclaredFix.read(values["fix"], read.api),
+            written=values,
+        )
+
+    @cached_property
+    def expressions(self) -> Expressions:
+        """Compiled on first use, so that a built-in check costs next to nothing until it runs."""
+        compiled = {}
+        for key in ("when", "since", "must_exist"):
+            if isinstance(self.written[key], str):
+                compiled[key] = compile_expression(self.written[key], key)
+        message = Message.parse(self.written["message"])
+        if message.has_values and "when" not in compiled:
+            raise InputError("Without when, the message is about an object that is missing, so it can show no values.")
+        return Expressions(compiled.get("when"), compiled.get("since"), compiled.get("must_exist"), message)
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash rather than the text, because an expression may name a value that a Secret must not have."""
+        rules = {key: self.written[key] for key in _DECIDING_KEYS if self.written[key]}
+        return hashlib.sha256(json.dumps(rules, sort_keys=True).encode()).hexdigest()
+
+
+def _check_combination(values: Json) -> None:
+    when = values["when"]
+    if isinstance(when, list):
+        raise InputError("when is one JMESPath expression, not a list. Join its parts with &&.")
+    if not isinstance(when, str | None):
+        raise InputError('when must be a JMESPath expression in text. For every object, write "`true`".')
+    if not isinstance(values["must_exist"], bool | str):
+        raise InputError("must_exist must be true, or a JMESPath expression that one object must fit.")
+    if when is None:
+        if not values["must_exist"]:
+            raise InputError("A check needs when, must_exist or both; without them it could find nothing.")
+        for key in ("fix", "since", "grace_period"):
+            if values[key] is not None:
+                raise InputError(f"{key} needs when: it is about an object that is there.")
+    if values["grace_period"] is not None and values["since"] is None:
+        raise InputError("grace_period needs since, which says when the state began, as metadata.creationTimestamp.")
+
+
+def _id(text: str) -> str:
+    if not _ID.fullmatch(text):
+        raise InputError("An id starts with a small letter, and has up to 63 small letters, digits and underscores.")
+    if text == CLUSTER:
+        raise InputError(f"The id {CLUSTER} is kept for findings about a cluster as a whole.")
+    return text
+
+
+def _grace_period(value: Any) -> float:
+    return 0 if value is None else parse_duration(one_line(value, 60), "grace_period")
+
+
+def _severity(text: str) -> Severity:
+    if text.lower() not in _SEVERITIES:
+        raise InputError(f"severity must be info, warning or error, not '{one_line(text, 60)}'.")
+    return Severity(text.lower())
