@@ -9,6 +9,7 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._errors import FleetwardError, InputError
 from ..module_utils._model.data import Json
+from ..module_utils._text.display import counted
 from ..module_utils._validation import validate
 from ..plugin_utils._lab import clusters
 from ..plugin_utils._lab.options import cluster_options, wanted_cluster
@@ -47,12 +48,33 @@ class ActionModule(ActionBase):
         described = {}
         warnings = []
         for cluster, state in zip(wanted, running, strict=True):
-            described[cluster.name] = {"kubeconfig": str(state.server.kubeconfig()), "server": state.server.url}
-            if state.loaded and state.loaded.left_out:
-                left_out = ", ".join(state.loaded.left_out)
-                warnings.append(f"Left out of {cluster.name}, since they would make its server dial: {left_out}.")
-        return {"changed": any(state.loaded for state in running), "clusters": described, "warnings": warnings}
+            described[cluster.name] = {
+                "kubeconfig": str(state.server.kubeconfig()),
+                "server": state.server.url,
+                "kubernetes_version": cluster.kubernetes,
+                "left_out": state.left_out,
+                "refused": state.refused,
+            }
+            if state.started:
+                warnings += _warnings(state)
+        return {"changed": any(state.started for state in running), "clusters": described, "warnings": warnings}
 
     def _destroy(self, lab_dir: Path, entries: list[Json]) -> Json:
         destroyed = clusters.destroy(lab_dir, [entry["name"] for entry in entries])
         return {"changed": bool(destroyed), "destroyed": destroyed}
+
+
+def _warnings(cluster: clusters.RunningCluster) -> list[str]:
+    name = cluster.server.name
+    warnings = []
+    if cluster.left_out:
+        warnings.append(
+            f"The lab cluster {name} lacks {counted(len(cluster.left_out), 'object')} that would make its server dial, "
+            f"such as {cluster.left_out[0]}. They are listed in lab_result, as left_out."
+        )
+    if cluster.refused:
+        warnings.append(
+            f"The lab cluster {name} refused {counted(len(cluster.refused), 'object')} of its gather. "
+            f"They are listed in lab_result, as refused. The first is {cluster.refused[0]}"
+        )
+    return warnings

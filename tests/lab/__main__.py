@@ -22,7 +22,7 @@ elif arguments.command == "objects":
     print(json.dumps([obj for name in arguments.cluster or fleet.CLUSTERS for obj in fleet.wanted(name).objects]))
 elif arguments.command == "python":
     # For the ends of the supported range of ansible-core, which no one Python can run.
-    print(binaries.installed("python", arguments.version) / "bin" / "python")
+    print(binaries.program("python", "python", arguments.version))
 else:
     binaries.etcd()
     for minor in binaries.KUBERNETES:

@@ -29,7 +29,7 @@ class Cluster(Server):
 
     def load(self, objects):
         """Load objects as the role does: inert, with their status, and with the CRDs and namespaces they need."""
-        loaded = load(self.api, objects)
+        loaded = load(self, objects)
         self._loaded_paths += loaded.created
         loaded.raise_if_refused(self.name)
         return loaded

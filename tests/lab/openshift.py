@@ -36,7 +36,7 @@ def rbac():
 
 def dress(cluster):
     """Add the lab's likeness of OpenShift and the example rights, and then `reset`."""
-    load(cluster.api, whole_cluster(cluster.kubernetes) + rbac()).raise_if_refused(cluster.name)
+    load(cluster, whole_cluster(cluster.kubernetes) + rbac()).raise_if_refused(cluster.name)
     reset(cluster)
     return cluster
 

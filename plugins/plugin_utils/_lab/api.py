@@ -9,7 +9,7 @@ from typing import Any
 
 import urllib3
 
-from ...module_utils._model.data import Json
+from ...module_utils._model.data import Json, list_at, text_at
 from .errors import ApiError
 
 USER_AGENT = "lab"
@@ -31,7 +31,9 @@ class Api:
         reply = self._pool.request(method, self.url + path, body=payload, headers=headers)
         answer: Any = json.loads(reply.data) if reply.data.startswith(b"{") else reply.data.decode()
         if reply.status >= 300:
-            raise ApiError(reply.status, answer.get("message", "") if isinstance(answer, dict) else answer)
+            message = text_at(answer, "message") if isinstance(answer, dict) else answer
+            fields = {text_at(cause, "field") for cause in list_at(answer, "details", "causes")}
+            raise ApiError(reply.status, message, sorted(fields - {""}))
         return answer
 
     def get(self, path: str) -> Any:

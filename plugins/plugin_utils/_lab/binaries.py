@@ -5,6 +5,7 @@ from __future__ import annotations
 import fcntl
 import importlib.util
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,25 +23,27 @@ def cache() -> Path:
 
 
 def etcd() -> Path:
-    return installed("etcd", ETCD) / "bin" / "etcd"
+    return program("etcd", "etcd", ETCD)
 
 
 def kube_apiserver(minor: str) -> Path:
-    return installed("kubernetes-server", KUBERNETES[minor]) / "bin" / "kube-apiserver"
+    return program("kube-apiserver", "kubernetes-server", KUBERNETES[minor])
 
 
-def installed(package: str, version: str) -> Path:
-    """The folder that holds a package, which is installed if it is not there yet."""
+def program(name: str, package: str, version: str) -> Path:
+    """The path of a package's program. The package is installed if it is not there yet, or is no longer whole."""
     folder = cache() / f"{package}-{version}"
-    if (folder / "complete").exists():
-        return folder
+    path, marker = folder / "bin" / name, folder / "complete"
+    if marker.exists() and path.exists():
+        return path
     cache().mkdir(parents=True, exist_ok=True)
     with open(cache() / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "complete").exists():
+        if not (marker.exists() and path.exists()):
+            shutil.rmtree(folder, ignore_errors=True)
             _install(package, version, folder)
-            (folder / "complete").touch()
-    return folder
+            marker.touch()
+    return path
 
 
 def _install(package: str, version: str, folder: Path) -> None:
@@ -50,8 +53,8 @@ def _install(package: str, version: str, folder: Path) -> None:
             f"Install it with: {sys.executable} -m pip install py-rattler"
         )
     # It runs in a process of its own, since the installer's threads do not mix with our later forks.
-    program = Path(__file__).with_name("conda_install.py")
-    command = [sys.executable, "-P", str(program), f"{package}={version}", str(folder)]
+    installer = Path(__file__).with_name("conda_install.py")
+    command = [sys.executable, "-P", str(installer), f"{package}={version}", str(folder)]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode:
         cause = one_line(done.stderr.strip().rpartition("\n")[2])

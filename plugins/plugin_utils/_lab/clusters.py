@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
-from . import binaries, openshift
+from . import binaries, openshift, rehearsal
 from .errors import LabError
 from .loader import Loaded, load
 from .server import Server, is_cluster_folder
@@ -29,13 +29,17 @@ class WantedCluster:
     objects: Sequence[Json] = ()
     bare: bool = False
     """Leave out the lab's own likeness of OpenShift."""
+    gathered: Sequence[Json] = ()
+    """A gather's objects, which take the place of that likeness."""
 
 
 @dataclass(frozen=True, slots=True)
 class RunningCluster:
     server: Server
-    loaded: Loaded | None
-    """None if the cluster was already as wanted."""
+    started: bool
+    """False if the cluster was already as wanted."""
+    left_out: list[str]
+    refused: list[str]
 
 
 def create(lab_dir: Path, wanted: Sequence[WantedCluster]) -> list[RunningCluster]:
@@ -63,29 +67,40 @@ def destroy(lab_dir: Path, names: Sequence[str] = ()) -> list[str]:
 def _create_one(lab_dir: Path, wanted: WantedCluster) -> RunningCluster:
     """A running cluster is left as its user has changed it, unless something else is now wanted of it."""
     folder = lab_dir / wanted.name
-    fingerprint_file = folder / "fingerprint"
+    record_file = folder / "loaded.json"
     fingerprint = _fingerprint(wanted)
     if is_cluster_folder(folder):
         server = Server(folder)
-        if server.is_running() and fingerprint_file.exists() and fingerprint_file.read_text() == fingerprint:
-            return RunningCluster(server, None)
+        record = json.loads(record_file.read_text()) if record_file.exists() else {}
+        if server.is_running() and record.get("fingerprint") == fingerprint:
+            return RunningCluster(server, False, record["left_out"], record["refused"])
         _remove(server)
 
     server = Server.start(folder, wanted.kubernetes, detach=True)
     try:
-        if not wanted.bare:
-            load(server.api, openshift.whole_cluster(wanted.kubernetes)).raise_if_refused(wanted.name)
-        loaded = load(server.api, wanted.objects)
-        loaded.raise_if_refused(wanted.name)
+        loaded = _fill(server, wanted)
     except BaseException:
         server.stop()
         raise
-    fingerprint_file.write_text(fingerprint)
-    return RunningCluster(server, loaded)
+    record = {"fingerprint": fingerprint, "left_out": loaded.left_out, "refused": loaded.refused}
+    record_file.write_text(json.dumps(record))
+    return RunningCluster(server, True, loaded.left_out, loaded.refused)
+
+
+def _fill(server: Server, wanted: WantedCluster) -> Loaded:
+    """A user can correct their own objects, so a refusal of one is an error. One from a gather is only reported."""
+    of_gather = Loaded()
+    if wanted.gathered:
+        of_gather = load(server, rehearsal.copy_of_cluster(wanted.gathered, wanted.kubernetes), may_hold_secrets=True)
+    elif not wanted.bare:
+        load(server, openshift.whole_cluster(wanted.kubernetes)).raise_if_refused(wanted.name)
+    of_user = load(server, wanted.objects)
+    of_user.raise_if_refused(wanted.name)
+    return Loaded(left_out=sorted(of_gather.left_out + of_user.left_out), refused=sorted(of_gather.refused))
 
 
 def _fingerprint(wanted: WantedCluster) -> str:
-    description = json.dumps([wanted.kubernetes, wanted.bare, list(wanted.objects)], default=str)
+    description = json.dumps([wanted.kubernetes, wanted.bare, list(wanted.objects), list(wanted.gathered)], default=str)
     return hashlib.sha256(description.encode()).hexdigest()
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ...module_utils._errors import FleetwardError
 
 
@@ -12,6 +14,12 @@ class LabError(FleetwardError):
 class ApiError(LabError):
     """The API server refused a request."""
 
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, fields: Sequence[str] = ()) -> None:
         super().__init__(f"{status}: {message}")
         self.status = status
+        self.fields = fields
+
+    def without_values(self) -> str:
+        """The server's own message can quote a value, which may be a secret."""
+        about = f" about {', '.join(self.fields)}" if self.fields else ""
+        return f"the server answered {self.status}{about}"

@@ -5,37 +5,40 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...module_utils._model.data import Json
-from .kinds import group_of
+from ...module_utils._model.data import Json, condition, dict_at, text_at
+from .kinds import API_SERVICE, CRD, group_and_kind
 
 # No object can both have a label and lack it.
 _MATCHES_NOTHING = [
     {"key": "fleetward.io/lab", "operator": "Exists"},
     {"key": "fleetward.io/lab", "operator": "DoesNotExist"},
 ]
-# The server dials an APIService's backend unasked, and would send its events to an AuditSink.
-_LEFT_OUT = {("apiregistration.k8s.io", "APIService"), ("auditregistration.k8s.io", "AuditSink")}
 
 
 def must_be_left_out(obj: Json) -> bool:
-    return (group_of(obj["apiVersion"]), obj["kind"]) in _LEFT_OUT
+    if group_and_kind(obj) == API_SERVICE:
+        # The server calls one available only after dialling its backend. It makes those with no backend itself.
+        available = condition(obj, "Available")
+        return not (text_at(obj, "spec", "service", "name") and available and available.status == "False")
+    # The server would send its events there.
+    return group_and_kind(obj) == ("auditregistration.k8s.io", "AuditSink")
 
 
 def make_inert(obj: Json) -> None:
     """Changes the object in place. A part with the wrong shape is skipped, since the server will refuse it."""
-    if disarm := _DISARM.get((group_of(obj["apiVersion"]), obj["kind"])):
+    if disarm := _DISARM.get(group_and_kind(obj)):
         disarm(obj)
 
 
 def _node(node: Json) -> None:
     """The server dials a node for a pod's log, for exec, attach and port-forward, and as a proxy."""
-    _mapping(node.get("status")).pop("addresses", None)
+    dict_at(node, "status").pop("addresses", None)
 
 
 def _pod(pod: Json) -> None:
     """The server dials a pod as a proxy."""
     for field in ("podIP", "podIPs"):
-        _mapping(pod.get("status")).pop(field, None)
+        dict_at(pod, "status").pop(field, None)
 
 
 def _endpoints(endpoints: Json) -> None:
@@ -48,17 +51,18 @@ def _endpoints(endpoints: Json) -> None:
 def _webhook_configuration(configuration: Json) -> None:
     """The webhooks stay for checks to read, and no request matches them."""
     for webhook in _mappings(configuration.get("webhooks")):
-        selector = _mapping(webhook.get("objectSelector"))
+        selector = dict_at(webhook, "objectSelector")
         expressions = _mappings(selector.get("matchExpressions"))
         webhook["objectSelector"] = {**selector, "matchExpressions": expressions + _MATCHES_NOTHING}
 
 
 def _custom_resource_definition(definition: Json) -> None:
-    _mapping(definition.get("spec")).pop("conversion", None)
+    dict_at(definition, "spec").pop("conversion", None)
 
 
-def _mapping(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
+def _api_service(api_service: Json) -> None:
+    """No Service can have a dot in its name, so the server finds no backend, and the API stays unavailable."""
+    api_service["spec"]["service"]["name"] += ".inert"
 
 
 def _mappings(value: Any) -> list[Json]:
@@ -71,5 +75,6 @@ _DISARM: dict[tuple[str, str], Callable[[Json], None]] = {
     ("", "Endpoints"): _endpoints,
     ("admissionregistration.k8s.io", "MutatingWebhookConfiguration"): _webhook_configuration,
     ("admissionregistration.k8s.io", "ValidatingWebhookConfiguration"): _webhook_configuration,
-    ("apiextensions.k8s.io", "CustomResourceDefinition"): _custom_resource_definition,
+    API_SERVICE: _api_service,
+    CRD: _custom_resource_definition,
 }

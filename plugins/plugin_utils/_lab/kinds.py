@@ -8,6 +8,10 @@ from urllib.parse import quote
 from ...module_utils._model.data import Json
 from .api import Api
 
+API_SERVICE = ("apiregistration.k8s.io", "APIService")
+CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
+NAMESPACE = ("", "Namespace")
+
 
 @dataclass(frozen=True, slots=True)
 class ServedKind:
@@ -26,6 +30,10 @@ class ServedKind:
 
 def group_of(api_version: str) -> str:
     return api_version.rpartition("/")[0]
+
+
+def group_and_kind(obj: Json) -> tuple[str, str]:
+    return group_of(obj["apiVersion"]), obj["kind"]
 
 
 def root_of(api_version: str) -> str:

@@ -41,13 +41,19 @@ def settled_objects(kubernetes: str, platform: str) -> list[Json]:
 def standard_crds() -> list[Json]:
     configuration_kinds = ("ClusterVersion", "Infrastructure", "ClusterOperator")
     return [
-        machine_crd(),
+        *machine_api_crds(),
         machine_config_crd(),
+        *(crd(kind, "config.openshift.io", **_WITH_STATUS) for kind in configuration_kinds),
+        *(crd(kind, "operator.openshift.io", **_WITH_STATUS) for kind in OPERATORS.values()),
+    ]
+
+
+def machine_api_crds() -> list[Json]:
+    return [
+        machine_crd(),
         crd("MachineSet", "machine.openshift.io", "v1beta1", scope="Namespaced"),
         crd("MachineHealthCheck", "machine.openshift.io", "v1beta1", scope="Namespaced"),
         crd("ControlPlaneMachineSet", "machine.openshift.io", scope="Namespaced"),
-        *(crd(kind, "config.openshift.io", **_WITH_STATUS) for kind in configuration_kinds),
-        *(crd(kind, "operator.openshift.io", **_WITH_STATUS) for kind in OPERATORS.values()),
     ]
 
 

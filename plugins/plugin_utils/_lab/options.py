@@ -12,13 +12,14 @@ from ...module_utils._model.data import Json
 from ...module_utils._text.display import one_line
 from ...module_utils._validation import validate
 from .._paths import locate
-from . import binaries
+from . import binaries, rehearsal
 from .clusters import WantedCluster
 
 _CLUSTER: dict[str, Json] = {
     "name": {"type": "str", "required": True},
-    "kubernetes_version": {"type": "str", "default": binaries.NEWEST},
+    "kubernetes_version": {"type": "str"},
     "objects": {"type": "raw", "default": []},
+    "gather": {"type": "str"},
     "bare": {"type": "bool", "default": False},
 }
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,62}")
@@ -43,8 +44,14 @@ def cluster_options(entries: list[Any]) -> list[Json]:
 
 def wanted_cluster(options: Json, playbook_dir: str) -> WantedCluster:
     name = options["name"]
-    kubernetes = _minor_version(options["kubernetes_version"], name)
-    return WantedCluster(name, kubernetes, _read_objects(options["objects"], name, playbook_dir), options["bare"])
+    kubernetes = options["kubernetes_version"] and _minor_version(options["kubernetes_version"], name)
+    objects = _read_objects(options["objects"], name, playbook_dir)
+    gathered = []
+    if options["gather"] is not None:
+        if not options["gather"].strip():
+            raise InputError(f"The gather of the lab cluster {name} is empty. Give its path, or leave the key out.")
+        gathered = rehearsal.read_gather(locate(options["gather"], playbook_dir))
+    return WantedCluster(name, kubernetes or rehearsal.kubernetes_for(gathered), objects, options["bare"], gathered)
 
 
 def _minor_version(version: str, cluster: str) -> str:

@@ -17,6 +17,7 @@ from ...module_utils._model.data import Json
 from . import binaries, pki, processes
 from .api import Api
 from .errors import ApiError, LabError
+from .storage import Storage
 
 # Only the admin has rights of its own. The service accounts are those that examples/rbac gives rights to.
 USERS = {
@@ -56,6 +57,16 @@ def is_cluster_folder(folder: Path) -> bool:
     return isinstance(state, dict) and state.keys() >= {"kubernetes", "tokens", "ports", "detach"}
 
 
+def _dead_end_for_the_cluster(folder: Path) -> Json:
+    """Sends the server's connections to nodes, pods and Services to a socket that does not exist."""
+    connection = {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": str(folder / "no-way-out")}}}
+    return {
+        "apiVersion": "apiserver.k8s.io/v1beta1",
+        "kind": "EgressSelectorConfiguration",
+        "egressSelections": [{"name": "cluster", "connection": connection}],
+    }
+
+
 class Server:
     """Attaches to a folder that `Server.start` has set up, in this process or an earlier one."""
 
@@ -66,7 +77,8 @@ class Server:
         self._state = json.loads((self.folder / "state.json").read_text())
         self.kubernetes: str = self._state["kubernetes"]
         self.tokens: dict[str, str] = self._state["tokens"]
-        self.port, self._etcd_port, self._etcd_peer_port = self._state["ports"]
+        self.port, etcd_port, self._etcd_peer_port = self._state["ports"]
+        self._etcd_url = f"https://127.0.0.1:{etcd_port}"
         self.url = f"https://127.0.0.1:{self.port}"
 
     @classmethod
@@ -98,6 +110,7 @@ class Server:
         (folder / "state.json").write_text(json.dumps(state))
         (folder / "tokens.csv").write_text("".join(f"{tokens[user]},{row}\n" for user, row in USERS.items()))
         (folder / "audit-policy.json").write_text(json.dumps(_AUDIT_POLICY))
+        (folder / "egress.json").write_text(json.dumps(_dead_end_for_the_cluster(folder)))
         pki.create(folder)
         server = cls(folder)
         for user in USERS:
@@ -105,8 +118,8 @@ class Server:
         return server
 
     def _start_etcd(self) -> None:
-        client_url = f"http://127.0.0.1:{self._etcd_port}"
-        peer_url = f"http://127.0.0.1:{self._etcd_peer_port}"
+        client_url = self._etcd_url
+        peer_url = f"https://127.0.0.1:{self._etcd_peer_port}"
         flags = [
             f"--data-dir={self.folder}/etcd",
             f"--listen-client-urls={client_url}",
@@ -115,13 +128,26 @@ class Server:
             f"--initial-advertise-peer-urls={peer_url}",
             f"--initial-cluster=default={peer_url}",
             "--unsafe-no-fsync",
+            f"--max-request-bytes={10 * 2**20}",
         ]
+        # A gather can hold secrets, so the machine's other users must not be able to read etcd.
+        for prefix in ("--", "--peer-"):
+            flags += [
+                f"{prefix}cert-file={self.folder}/server.crt",
+                f"{prefix}key-file={self.folder}/server.key",
+                f"{prefix}trusted-ca-file={self.ca_file}",
+                f"{prefix}client-cert-auth",
+            ]
         processes.start(self.folder, "etcd", [binaries.etcd(), *flags], self._state["detach"], _NO_WAY_OUT)
 
     def start_apiserver(self) -> None:
         folder = self.folder
         flags = [
-            f"--etcd-servers=http://127.0.0.1:{self._etcd_port}",
+            f"--etcd-servers={self._etcd_url}",
+            f"--etcd-cafile={self.ca_file}",
+            f"--etcd-certfile={folder}/admin.crt",
+            f"--etcd-keyfile={folder}/admin.key",
+            "--storage-media-type=application/json",
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
             f"--secure-port={self.port}",
@@ -137,12 +163,16 @@ class Server:
             "--allow-privileged",
             "--endpoint-reconciler-type=none",
             "--service-cluster-ip-range=127.1.0.0/16",
+            "--service-node-port-range=1-65535",
+            # No node has an address of this type, so the server never finds a kubelet to dial.
+            "--kubelet-preferred-address-types=None",
         ]
         unwanted_admission = list(_UNWANTED_ADMISSION)
         if self.kubernetes == "1.17":
             flags.append("--insecure-port=0")
         else:
             flags += ["--service-account-issuer=lab", f"--service-account-signing-key-file={folder}/server.key"]
+            flags.append(f"--egress-selector-config-file={folder}/egress.json")
             unwanted_admission.append("PodSecurity")
         flags.append(f"--disable-admission-plugins={','.join(unwanted_admission)}")
         program = binaries.kube_apiserver(self.kubernetes)
@@ -172,6 +202,10 @@ class Server:
     @cached_property
     def api(self) -> Api:
         return Api(self.url, self.ca_file, self.tokens["admin"])
+
+    @cached_property
+    def storage(self) -> Storage:
+        return Storage(self._etcd_url, self.folder)
 
     def kubeconfig(self, user: str = "admin") -> Path:
         return self.folder / ("kubeconfig" if user == "admin" else f"{user}.kubeconfig")

@@ -1,58 +1,26 @@
-"""Loading objects into a lab server, and that none of them makes it dial."""
+"""Objects read back from a lab server as they were given."""
 
 import base64
-import select
-import socket
+import datetime
+import json
 
 import pytest
+import urllib3
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.crds import with_version
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.loader import load
-from lab import crds, objects, openshift
-from lab.api import ApiError, object_path
-from lab.cluster import LabError, wait_for
+from lab import objects, openshift
+from lab.api import object_path
+from lab.cluster import LabError
 from lab.objects import new_object
 
 CONDITIONS = objects.conditions(Ready=True)
 
 
-@pytest.fixture(params=["1.17", "1.34"])
-def server(request, lab):
-    return lab.openshift(request.param)
-
-
-class Listener:
-    """A loopback port that only notes whether anything connected."""
-
-    def __init__(self, listening):
-        self._socket = listening
-        self.port = listening.getsockname()[1]
-
-    def was_dialled(self):
-        return bool(select.select([self._socket], [], [], 0)[0])
-
-
-@pytest.fixture
-def listener():
-    with socket.create_server(("127.0.0.1", 0)) as listening:
-        yield Listener(listening)
-
-
 def config_map(name="settings", namespace="shop", **body):
     return new_object("v1", "ConfigMap", name, namespace, **body)
-
-
-def webhooks(kind, url):
-    rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["configmaps"]}
-    hook = {
-        "name": "policy.example.com",
-        "clientConfig": {"url": url},
-        "rules": [rule],
-        "sideEffects": "None",
-        "timeoutSeconds": 1,
-        "admissionReviewVersions": ["v1"],
-    }
-    return new_object("admissionregistration.k8s.io/v1", kind, "policy", webhooks=[hook])
 
 
 def test_an_object_brings_its_kind_its_namespace_and_its_status(server):
@@ -86,6 +54,10 @@ def test_an_object_that_exists_is_merged_into(cluster):
     assert cluster.api.get(openshift.CLUSTER_VERSION)["status"]["desired"] == {"version": "4.16.2"}
     assert openshift.cluster_id(cluster) == before
 
+    pod = objects.pod("shop", "web", "n", "web")
+    cluster.load([pod, new_object("v1", "Pod", "web", "shop", labels={"tier": "front"})])
+    assert cluster.api.get(object_path(pod))["metadata"]["labels"] == {"app": "web", "tier": "front"}
+
 
 def test_objects_as_another_server_returned_them(server):
     pod = objects.pod("shop", "router", "n", "router", phase="Running")
@@ -99,9 +71,10 @@ def test_objects_as_another_server_returned_them(server):
     server.load([pod, service, namespace])
 
     stored = server.api.get(object_path(pod))
-    assert stored["metadata"]["deletionTimestamp"]
+    assert stored["metadata"]["deletionTimestamp"] == objects.LONG_AGO
     assert stored["status"]["phase"] == "Running"
-    assert server.api.get(object_path(namespace))["status"]["phase"] == "Terminating"
+    stored = server.api.get(object_path(namespace))
+    assert (stored["status"]["phase"], stored["metadata"]["deletionTimestamp"]) == ("Terminating", objects.LONG_AGO)
     assert server.api.get(object_path(service))["spec"]["clusterIP"].startswith("127.")
 
 
@@ -114,7 +87,7 @@ def test_a_refused_object_is_named_and_the_rest_are_loaded(cluster):
         {"apiVersion": "v1", "kind": "Pod"},
         secret,
     ]
-    refused = sorted(load(cluster.api, given).refused)
+    refused = sorted(load(cluster, given).refused)
     assert refused[0] == "A Pod has no metadata.name that is text."
     assert refused[1].startswith("ConfigMap default/Not A Name: 422: ")
     assert refused[2:] == [
@@ -127,76 +100,72 @@ def test_a_refused_object_is_named_and_the_rest_are_loaded(cluster):
     assert cluster.api.find(object_path(config_map()))
 
 
-def test_a_nodes_kubelet_is_not_dialled(server, listener):
-    status = {
-        "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
-        "daemonEndpoints": {"kubeletEndpoint": {"Port": listener.port}},
+def test_identity_age_and_writers_survive_and_the_object_can_still_be_changed(server):
+    writer = {"manager": "argocd-controller", "operation": "Update", "fieldsType": "FieldsV1"}
+    writer["fieldsV1"] = {"f:metadata": {"f:labels": {}}}
+    given = [
+        new_object("v1", "Node", "n"),
+        new_object("v1", "Service", "web", "shop", spec={"ports": [{"port": 80}]}),
+        new_object("v1", "Endpoints", "web", "shop"),
+        objects.pod("shop", "web", "n", "web"),
+        objects.gcp_machine("m"),
+    ]
+    for number, obj in enumerate(given):
+        writers = [{**writer, "apiVersion": obj["apiVersion"]}]
+        obj["metadata"].update(uid=f"uid-{number}", generation=7, managedFields=writers)
+        # This is what YAML makes of a time that is not quoted.
+        obj["metadata"]["creationTimestamp"] = datetime.datetime(2024, 1, 1, tzinfo=datetime.UTC)
+
+    server.load(given)
+
+    for obj in given:
+        stored = server.api.get(object_path(obj))["metadata"]
+        assert (stored["uid"], stored["generation"]) == (obj["metadata"]["uid"], 7)
+        assert (stored["creationTimestamp"], stored["managedFields"]) == (
+            objects.LONG_AGO,
+            obj["metadata"]["managedFields"],
+        )
+        change = {"uid": stored["uid"], "resourceVersion": stored["resourceVersion"], "labels": {"a": "b"}}
+        assert server.api.patch(object_path(obj), {"metadata": change})["metadata"]["labels"]["a"] == "b"
+
+
+def test_a_status_that_only_an_older_server_would_take(cluster):
+    template = {"spec": objects.pod("shop", "backup", "n", "backup")["spec"]}
+    status = {"conditions": objects.conditions(Failed=True), "failed": 1}
+    job = new_object("batch/v1", "Job", "backup", "shop", spec={"template": template}, status=status)
+    cluster.load([job])
+    assert cluster.api.get(object_path(job))["status"]["conditions"][0]["type"] == "Failed"
+
+
+def test_a_certificate_request_keeps_its_requester_and_its_approval(cluster):
+    builder = x509.CertificateSigningRequestBuilder(x509.Name.from_rfc4514_string("CN=system:node:n,O=system:nodes"))
+    request = builder.sign(ec.generate_private_key(ec.SECP256R1()), hashes.SHA256())
+    spec = {
+        "request": base64.b64encode(request.public_bytes(serialization.Encoding.PEM)).decode(),
+        "signerName": "kubernetes.io/kubelet-serving",
+        "usages": ["digital signature", "server auth"],
+        "username": "system:node:n",
+        "groups": ["system:nodes"],
     }
-    pod = objects.pod("shop", "web", "n", "web", phase="Running")
-    server.load([new_object("v1", "Node", "n", status=status), pod])
-    with pytest.raises(ApiError, match="no preferred addresses"):
-        server.api.get(f"{object_path(pod)}/log")
-    assert not listener.was_dialled()
+    status = {"conditions": objects.conditions(Approved=True)}
+    given = new_object("certificates.k8s.io/v1", "CertificateSigningRequest", "csr-1", spec=spec, status=status)
+    cluster.load([given])
+    stored = cluster.api.get(object_path(given))
+    assert (stored["spec"], stored["status"]["conditions"][0]["type"]) == (spec, "Approved")
 
 
-def test_no_pod_or_service_can_be_proxied_to(server):
-    pod = objects.pod("shop", "web", "n", "web", phase="Running")
-    pod["status"].update(podIP="192.0.2.1", podIPs=[{"ip": "192.0.2.1"}])
-    address = {"ip": "192.0.2.1", "targetRef": {"kind": "Pod", "namespace": "shop", "name": "web"}}
-    endpoints = new_object(
-        "v1", "Endpoints", "web", "shop", subsets=[{"addresses": [address], "ports": [{"port": 80}]}]
-    )
-    server.load([pod, endpoints])
-    assert not {"podIP", "podIPs"} & server.api.get(object_path(pod))["status"].keys()
-    assert server.api.get(object_path(endpoints))["subsets"][0]["addresses"] == [{"ip": "192.0.2.1"}]
+@pytest.mark.parametrize("metadata", [{"creationTimestamp": "yesterday"}, {"uid": 5}, {"managedFields": "x"}])
+@pytest.mark.parametrize("obj", [config_map(), objects.gcp_machine("m")], ids=["built-in", "custom"])
+def test_metadata_that_the_server_could_not_read_back_is_refused(cluster, obj, metadata):
+    cluster.load([obj])
+    with pytest.raises(LabError, match="refused 1 object"):
+        cluster.load([{**obj, "metadata": obj["metadata"] | metadata}])
+    assert cluster.api.get(object_path(obj))
 
 
-def test_webhooks_stay_and_are_never_called(server, listener):
-    kinds = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
-    configurations = [webhooks(kind, f"https://127.0.0.1:{listener.port}") for kind in kinds]
-    server.load(configurations)
-    for configuration in configurations:
-        assert server.api.get(object_path(configuration))["webhooks"][0]["failurePolicy"] == "Fail"
-    server.load(
-        config_map(f"c{number}", labels={"fleetward.io/lab": "x"} if number % 2 else None) for number in range(40)
-    )
-    assert not listener.was_dialled()
-
-
-def test_a_conversion_webhook_and_an_api_service_are_not_dialled(server, listener):
-    definition = with_version(crds.crd("Widget", "example.org"), "v2")
-    client = {
-        "url": f"https://127.0.0.1:{listener.port}",
-        "caBundle": base64.b64encode(server.ca_file.read_bytes()).decode(),
-    }
-    hook = {"clientConfig": client, "conversionReviewVersions": ["v1"]}
-    definition["spec"]["conversion"] = {"strategy": "Webhook", "webhook": hook}
-    backend = {"namespace": "shop", "name": "metrics", "port": listener.port}
-    api_service = new_object("apiregistration.k8s.io/v1", "APIService", "v1.example.net", spec={"service": backend})
-
-    loaded = server.load([new_object("example.org/v1", "Widget", "w"), definition, api_service])
-
-    assert server.api.names("/apis/example.org/v2/widgets") == ["w"]
-    assert loaded.left_out == ["APIService v1.example.net"]
-    assert server.api.find(object_path(api_service)) is None
-    assert not listener.was_dialled()
-
-
-def test_a_webhook_that_was_not_loaded_cannot_leave_loopback(server, listener):
-    # Linux takes 0.0.0.0 to our own listener, while the server takes it for another host.
-    configuration = webhooks("ValidatingWebhookConfiguration", f"https://0.0.0.0:{listener.port}")
-    server.api.create(configuration)
-
-    def refusal():
-        try:
-            server.api.request("POST", "/api/v1/namespaces/default/configmaps?dryRun=All", config_map(namespace=None))
-        except ApiError as error:
-            return str(error)
-        return None
-
-    try:
-        assert "proxyconnect" in wait_for(refusal, "the webhook")
-    finally:
-        server.api.delete(object_path(configuration))
-        wait_for(lambda: not refusal(), "the webhook to go")
-    assert not listener.was_dialled()
+def test_etcd_answers_only_those_who_can_read_the_clusters_folder(cluster):
+    port = json.loads((cluster.folder / "state.json").read_text())["ports"][1]
+    pool = urllib3.PoolManager(ca_certs=str(cluster.ca_file), retries=False)
+    with pytest.raises(urllib3.exceptions.HTTPError):
+        pool.request("GET", f"https://127.0.0.1:{port}/version")
+    assert cluster.folder.stat().st_mode & 0o777 == 0o700

@@ -32,6 +32,7 @@ def test_a_new_cluster_is_clean_and_outlives_the_play(playbooks, lab_dir):
     documents = [new_object("v1", "ConfigMap", name, "shop") for name in ("a", "b")]
     (playbooks.folder / "shop.yml").write_text(yaml.safe_dump_all(documents), encoding="utf-16")
     api_service = new_object("apiregistration.k8s.io/v1", "APIService", "v1.example.net")
+    api_service["spec"] = {"service": {"namespace": "shop", "name": "metrics"}}
     lab_clusters = [{"name": "prod", "kubernetes_version": 1.17, "objects": ["shop.yml", api_service]}]
     unchanged = {"ansible.builtin.assert": {"that": ["lab_result is not changed", "lab_result.clusters.prod.server"]}}
     unchanged["ansible.builtin.assert"]["that"][1] += " is match('https://127.0.0.1:')"
@@ -95,6 +96,8 @@ def test_destroy_spares_other_processes_and_folders(cluster, lab_dir):
         ([{"name": "a", "kubernetes_version": 1.3}], "must be one of 1.17, 1.25, 1.34, not '1.3'"),
         ([{"name": "a", "objects": ["missing.yml"]}], "missing.yml in a.objects[0] does not exist"),
         ([{"name": "a", "objects": [{"kind": "Pod"}]}], "a.objects[0] has no apiVersion"),
+        ([{"name": "a", "gather": " "}], "The gather of the lab cluster a is empty"),
+        ([{"name": "a", "gather": "missing"}], "does not exist"),
     ],
 )
 def test_a_mistake_is_named_before_anything_starts(entries, message, tmp_path):

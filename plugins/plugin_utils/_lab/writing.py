@@ -1,0 +1,105 @@
+"""Writes one object so that it reads back as it was given."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ...module_utils._model.data import Json, dict_at, dig
+from ...module_utils._model.merge_patch import merged
+from .errors import ApiError
+from .kinds import CRD, NAMESPACE, ServedKind, group_and_kind
+from .server import Server
+
+# A server puts values of its own in these fields. Checks link objects by UID, count ages, and look for GitOps tools.
+_SERVERS_METADATA = (
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "managedFields",
+    "uid",
+)
+_CERTIFICATE_REQUEST = ("certificates.k8s.io", "CertificateSigningRequest")
+_REQUESTER = ("extra", "groups", "uid", "username")
+_ALLOCATED_TO_A_SERVICE = ("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy")
+
+
+def create_or_merge(server: Server, kind: ServedKind, obj: Json) -> tuple[Json, bool]:
+    """The object as the server took it, and whether it is new. The server checks the type of every field here."""
+    body = _acceptable(obj)
+    try:
+        return server.api.request("POST", kind.collection_path(obj), body), True
+    except ApiError as error:
+        # An object that holds only the fields to merge is refused as invalid before it is seen to exist.
+        exists = error.status == 409 or (error.status == 422 and server.api.find(kind.object_path(obj)))
+        if not exists:
+            raise
+    body["metadata"] = _without(body["metadata"], _SERVERS_METADATA)
+    if group_and_kind(obj) == _CERTIFICATE_REQUEST:
+        body.pop("spec", None)
+    return server.api.patch(kind.object_path(obj), body), False
+
+
+def restore(server: Server, kind: ServedKind, obj: Json, taken: Json) -> None:
+    """Put back what the server left out or replaced when it took the object."""
+    missing = _replaced_by_the_server(obj)
+    status = obj.get("status")
+    # A lab has no controllers to write a status. Only a CRD's is the server's own.
+    if status and status != taken.get("status") and group_and_kind(obj) != CRD:
+        try:
+            _write_status(server, kind, obj)
+        except ApiError as error:
+            # Newer servers refuse states that older ones made, such as a Job that failed with no FailureTarget.
+            if error.status != 422:
+                raise
+            server.storage.edit(kind, obj, partial(_with_status, obj, error))
+    if missing:
+        server.storage.edit(kind, obj, lambda stored: merged(stored, missing))
+
+
+def _acceptable(obj: Json) -> Json:
+    """The object without what only its first server would take."""
+    body = {**obj, "metadata": _without(obj["metadata"], ("resourceVersion", "selfLink"))}
+    spec = dict_at(obj, "spec")
+    if group_and_kind(obj) == ("", "Service") and spec and spec.get("clusterIP") != "None":
+        body["spec"] = _without(spec, _ALLOCATED_TO_A_SERVICE)
+    # The server accepts a Job's generated selector only if it holds the Job's new UID, or is marked as chosen.
+    if group_and_kind(obj) == ("batch", "Job") and spec.get("selector"):
+        body["spec"] = {**spec, "manualSelector": True}
+    return body
+
+
+def _replaced_by_the_server(obj: Json) -> Json:
+    """A merge patch of the given fields that a server sets for itself."""
+    patch: Json = {}
+    if metadata := _only(obj["metadata"], _SERVERS_METADATA):
+        patch["metadata"] = metadata
+    if group_and_kind(obj) == NAMESPACE and "deletionTimestamp" in metadata:
+        patch["status"] = {"phase": "Terminating"}
+    if group_and_kind(obj) == _CERTIFICATE_REQUEST and dig(obj, "spec", "username"):
+        patch["spec"] = {name: obj["spec"].get(name) for name in _REQUESTER}
+    return patch
+
+
+def _write_status(server: Server, kind: ServedKind, obj: Json) -> None:
+    path = kind.object_path(obj)
+    # A certificate request is approved or denied through a subresource of its own.
+    if "approval" in kind.subresources:
+        server.api.patch(f"{path}/approval", {"status": {"conditions": dig(obj, "status", "conditions")}})
+    if "status" in kind.subresources:
+        server.api.patch(f"{path}/status", {"status": obj["status"]})
+
+
+def _with_status(obj: Json, refusal: ApiError, stored: Json) -> Json:
+    # In another version the status may have another shape, and the server could then no longer read the object.
+    if stored["apiVersion"] != obj["apiVersion"]:
+        raise refusal
+    return dict(merged(stored, {"status": obj["status"]}))
+
+
+def _without(mapping: Json, names: tuple[str, ...]) -> Json:
+    return {name: value for name, value in mapping.items() if name not in names}
+
+
+def _only(mapping: Json, names: tuple[str, ...]) -> Json:
+    return {name: mapping[name] for name in names if mapping.get(name) not in (None, "")}
