@@ -17,12 +17,6 @@ from lab.cluster import Cluster, LabError
 from lab.objects import new_object
 
 
-@pytest.fixture
-def lab_dir(tmp_path):
-    yield tmp_path / "lab"
-    clusters.destroy(tmp_path / "lab")
-
-
 def role(step):
     return {"ansible.builtin.import_role": {"name": "fleetward.openshift.lab", "tasks_from": step}}
 
