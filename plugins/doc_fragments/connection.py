@@ -11,12 +11,15 @@ options:
       - A kubeconfig file, several joined by C(:) and merged as kubectl merges them, or a kubeconfig as a dict.
       - With none of O(kubeconfig), O(context) and O(host), the module reads the C(K8S_AUTH_*) variables, and then
         E(KUBECONFIG) or C(~/.kube/config). With any of them it ignores C(K8S_AUTH_*). An empty one is an error.
+      - When the module refreshes an OIDC token, it saves the new tokens in the file, as kubectl does.
     type: raw
   context:
     description: The kubeconfig context to use in place of the current one.
     type: str
   host:
-    description: The API server's URL. Given without O(kubeconfig) and O(context), no kubeconfig is read.
+    description:
+      - The API server's URL. Given without O(kubeconfig) and O(context), no kubeconfig is read.
+      - No credentials are sent to an C(http://) address.
     type: str
   api_key:
     description: A bearer token. It replaces the kubeconfig's credentials.
@@ -44,7 +47,9 @@ options:
     description: Comma-separated hosts, domains and networks to reach without any proxy.
     type: str
   request_timeout:
-    description: The longest that one request may take, in seconds or as a string such as V(90s).
+    description:
+      - The longest that one request may take, in seconds or as a string such as V(90s).
+      - It also limits how long a request waits when a busy server asks it to come back later.
     type: raw
     default: 30s
   deadline:

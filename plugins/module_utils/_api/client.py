@@ -18,6 +18,7 @@ from .._text.durations import format_duration
 from .._threads import DaemonThreads
 from . import replies
 from .deadline import Deadline
+from .slots import Slots
 from .transport import Reply, Transport, TransportError
 
 P = ParamSpec("P")
@@ -46,7 +47,7 @@ class Client:
         self._transport = transport
         self._request_timeout = request_timeout
         self._threads = DaemonThreads(CONCURRENCY)
-        self._slots = threading.BoundedSemaphore(CONCURRENCY)
+        self._slots = Slots(CONCURRENCY)
         self._closed = threading.Event()
         self._reached = False
 
@@ -206,7 +207,7 @@ class Client:
         raise DeadlineExceeded(last)
 
     def _exchange(self, method: str, path: str, headers: dict[str, str], body: bytes | None) -> Reply:
-        with self._slots:
+        with self._slots.one():
             if self._closed.is_set():
                 raise TransportError("the task has ended")
             timeout = min(self._request_timeout, self.deadline.remaining)

@@ -9,6 +9,7 @@ import ssl
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from .._errors import InputError
 from .._model.data import Json
@@ -25,8 +26,9 @@ def context_for(context: Context, user: Json) -> ssl.SSLContext:
     authority = read_pem(context.cluster, "certificate-authority")
     certificate, key = read_pem(user, "client-certificate"), read_pem(user, "client-key")
 
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    tls.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # As in Go, any certificate that is given is trusted.
+    if authority is None and certificate is None and not skip_verify:
+        return system_context()
+    tls = _new_context()
     if skip_verify:
         tls.check_hostname = False
         tls.verify_mode = ssl.CERT_NONE
@@ -47,6 +49,28 @@ def context_for(context: Context, user: Json) -> ssl.SSLContext:
             raise InputError(
                 f"The client certificate and key for {server} are not a matching, unencrypted PEM pair."
             ) from None
+    return tls
+
+
+def system_context() -> ssl.SSLContext:
+    """The context for a server with a public certificate.
+
+    Reading the system's authorities costs as much as eight handshakes. Call this before forking, and it is done once.
+    """
+    return _context_trusting(ssl.get_default_verify_paths())
+
+
+@cache
+def _context_trusting(_paths: ssl.DefaultVerifyPaths) -> ssl.SSLContext:
+    """The paths are only the cache's key, since a task's environment can change them."""
+    tls = _new_context()
+    tls.load_default_certs()
+    return tls
+
+
+def _new_context() -> ssl.SSLContext:
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    tls.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # As in Go, any certificate that is given is trusted.
     return tls
 
 

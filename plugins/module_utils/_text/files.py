@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import errno
 import json
@@ -15,26 +14,7 @@ from .._errors import InputError
 
 MIB = 1024 * 1024
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CONTENT = re.compile(r"[\n\0]|-----BEGIN|LS0tLS1CRUdJT|[A-Za-z0-9+=_-]{150}|(?s:.{1024})")
-
-
-def detect_encoding(head: bytes) -> str:
-    """The codec for a file that starts with `head`. The codec drops a byte-order mark."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if len(head) >= 4 and head[1] == head[3] == 0 and head[0] and head[2]:
-        return "utf-16-le"
-    if len(head) >= 4 and head[0] == head[2] == 0 and head[1] and head[3]:
-        return "utf-16-be"
-    return "utf-8-sig"
 
 
 def is_content(path: str) -> bool:

@@ -145,6 +145,25 @@ def test_options_alone(cluster):
     assert_one_sentence(run_job("cluster_info", host=cluster.url, **pair), "certificate is not trusted")
 
 
+def test_tasks_that_share_the_systems_authorities_share_nothing_else(cluster, monkeypatch):
+    pair = {"client_cert": cluster.folder / "admin.crt", "client_key": cluster.folder / "admin.key"}
+    auditor = {"host": cluster.url, "api_key": cluster.tokens["auditor"]}
+    with monkeypatch.context() as task:
+        task.setenv("SSL_CERT_FILE", str(cluster.ca_file))
+        assert who(cluster, host=cluster.url, **pair)["username"] == "admin"
+        assert who(cluster, **auditor)["username"].endswith(":auditor")
+    assert who(cluster, **auditor, validate_certs=False)
+    assert_one_sentence(run_job("cluster_info", **auditor), "certificate is not trusted")
+
+
+def test_a_user_name_and_password_are_sent_as_basic_authentication(proxy):
+    sent = set()
+    proxy.on(".", lambda exchange: (sent.add(exchange.headers["Authorization"]), exchange.answer(401, b"")))
+    config = config_with(proxy.cluster, {"username": "sam", "password": SECRET}, server=proxy.url)
+    assert_one_sentence(run_job("cluster_info", kubeconfig=config), "credentials were rejected")
+    assert sent == {"Basic " + base64.b64encode(f"sam:{SECRET}".encode()).decode()}
+
+
 def test_the_environment_names_a_cluster_only_when_no_option_does(cluster, monkeypatch, closed_port):
     monkeypatch.setenv("KUBECONFIG", str(cluster.kubeconfig("auditor")))
     assert who(cluster)["username"].endswith(":auditor")

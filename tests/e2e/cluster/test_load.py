@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
@@ -9,10 +11,12 @@ from email.utils import formatdate
 
 import pytest
 
+from ansible_collections.fleetward.openshift.plugins.module_utils._api import slots
 from ansible_collections.fleetward.openshift.plugins.module_utils._api.client import CONCURRENCY
 from ansible_collections.fleetward.openshift.plugins.module_utils._api.connection import open_client
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.kinds import NAMESPACES
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.request_errors import Refused
+from support.ansible import ROOT
 from support.proxies import status
 
 
@@ -20,7 +24,22 @@ def connect(**options):
     return closing(open_client({"deadline": 60, "request_timeout": 30, **options}, warn=pytest.fail))
 
 
-def test_many_reads_share_a_few_connections(proxy):
+def test_a_quick_server_gets_only_the_first_few_connections(proxy, monkeypatch):
+    monkeypatch.setattr(slots, "PATIENCE", 60)
+    ports = set()
+
+    def note_the_connection(exchange):
+        ports.add(exchange.client_address[1])
+        exchange.forward()
+
+    proxy.on(".", note_the_connection)
+    with connect(**proxy.connection("admin")) as client:
+        reads = [client.spawn(client.get, NAMESPACES, "default") for _ in range(40)]
+        assert {read.result()["metadata"]["name"] for read in reads} == {"default"}
+    assert len(ports) <= slots.FIRST_SLOTS < CONCURRENCY
+
+
+def test_a_slow_server_gets_all_the_connections_and_no_more(proxy):
     ports = set()
     all_under_way = threading.Barrier(CONCURRENCY, timeout=30)
 
@@ -71,3 +90,13 @@ def test_retry_after_may_be_a_date(proxy):
     with connect(**proxy.connection()) as client, pytest.raises(Refused, match="longer wait"):
         client.get_path("/version")
     assert len(proxy.requests) == 1
+
+
+def test_a_task_without_oidc_never_imports_the_kubernetes_client(cluster):
+    code = (
+        "import sys; from support.ansible import run_job;"
+        "print(run_job('cluster_info', kubeconfig=sys.argv[1])['cluster']['server'], 'kubernetes' in sys.modules)"
+    )
+    environment = {"PYTHONPATH": f"{ROOT}/tests:{ROOT}/.collections"}
+    output = subprocess.check_output([sys.executable, "-c", code, cluster.kubeconfig()], env=environment, text=True)
+    assert output.split() == [cluster.url, "False"]
