@@ -129,6 +129,7 @@ class Server:
             f"--initial-cluster=default={peer_url}",
             "--unsafe-no-fsync",
             f"--max-request-bytes={10 * 2**20}",
+            f"--quota-backend-bytes={8 * 2**30}",
         ]
         # A gather can hold secrets, so the machine's other users must not be able to read etcd.
         for prefix in ("--", "--peer-"):

@@ -37,15 +37,15 @@ class Storage:
         tls.load_cert_chain(folder / "admin.crt", folder / "admin.key")
         self._pool = urllib3.PoolManager(ssl_context=tls, maxsize=CONNECTIONS, timeout=60, retries=False)
 
-    def edit(self, kind: ServedKind, obj: Json, change: Callable[[Json], Json]) -> None:
-        """Replace the stored form of an object by `change(stored)`. It tries again if the server wrote meanwhile."""
+    def edit(self, kind: ServedKind, obj: Json, change: Callable[[Json], Json]) -> Json:
+        """Store and return `change(stored)` in place of an object. It tries again if the server wrote meanwhile."""
         for _ in range(_TRIES):
             entry = self._entry(kind, obj)
             changed = change(json.loads(base64.b64decode(entry["value"])))
             unchanged_since_read = {"key": entry["key"], "target": "MOD", "mod_revision": entry["mod_revision"]}
             put = {"request_put": {"key": entry["key"], "value": _encoded(json.dumps(changed))}}
             if self._call("txn", {"compare": [unchanged_since_read], "success": [put]}).get("succeeded"):
-                return
+                return changed
         raise LabError("the server keeps changing it")
 
     def _entry(self, kind: ServedKind, obj: Json) -> Json:

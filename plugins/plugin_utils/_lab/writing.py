@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from ...module_utils._model.data import Json, dict_at, dig
 from ...module_utils._model.merge_patch import merged
 from .errors import ApiError
@@ -45,16 +43,20 @@ def restore(server: Server, kind: ServedKind, obj: Json, taken: Json) -> None:
     missing = _replaced_by_the_server(obj)
     status = obj.get("status")
     # A lab has no controllers to write a status. Only a CRD's is the server's own.
-    if status and status != taken.get("status") and group_and_kind(obj) != CRD:
-        try:
-            _write_status(server, kind, obj)
-        except ApiError as error:
-            # Newer servers refuse states that older ones made, such as a Job that failed with no FailureTarget.
-            if error.status != 422:
-                raise
-            server.storage.edit(kind, obj, partial(_with_status, obj, error))
-    if missing:
-        server.storage.edit(kind, obj, lambda stored: merged(stored, missing))
+    lacks_status = status and status != taken.get("status") and group_and_kind(obj) != CRD
+    if not missing and not lacks_status:
+        return
+
+    def restored(stored: Json) -> Json:
+        # In another version a status may have another shape, which only the server can convert it to.
+        if lacks_status and stored["apiVersion"] == obj["apiVersion"]:
+            stored = merged(stored, {"status": status})
+        return dict(merged(stored, missing))
+
+    # The API would refuse some states that older servers made, such as a Job that failed with no FailureTarget.
+    stored = server.storage.edit(kind, obj, restored)
+    if lacks_status and stored["apiVersion"] != obj["apiVersion"] and "status" in kind.subresources:
+        server.api.patch(f"{kind.object_path(obj)}/status", {"status": status})
 
 
 def _acceptable(obj: Json) -> Json:
@@ -79,22 +81,6 @@ def _replaced_by_the_server(obj: Json) -> Json:
     if group_and_kind(obj) == _CERTIFICATE_REQUEST and dig(obj, "spec", "username"):
         patch["spec"] = {name: obj["spec"].get(name) for name in _REQUESTER}
     return patch
-
-
-def _write_status(server: Server, kind: ServedKind, obj: Json) -> None:
-    path = kind.object_path(obj)
-    # A certificate request is approved or denied through a subresource of its own.
-    if "approval" in kind.subresources:
-        server.api.patch(f"{path}/approval", {"status": {"conditions": dig(obj, "status", "conditions")}})
-    if "status" in kind.subresources:
-        server.api.patch(f"{path}/status", {"status": obj["status"]})
-
-
-def _with_status(obj: Json, refusal: ApiError, stored: Json) -> Json:
-    # In another version the status may have another shape, and the server could then no longer read the object.
-    if stored["apiVersion"] != obj["apiVersion"]:
-        raise refusal
-    return dict(merged(stored, {"status": obj["status"]}))
 
 
 def _without(mapping: Json, names: tuple[str, ...]) -> Json:

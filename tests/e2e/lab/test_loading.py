@@ -10,6 +10,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.merge_patch import merged
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.loader import load
 from lab import objects, openshift
 from lab.api import object_path
@@ -137,6 +138,14 @@ def test_a_status_that_only_an_older_server_would_take(cluster):
     assert cluster.api.get(object_path(job))["status"]["conditions"][0]["type"] == "Failed"
 
 
+def test_a_status_in_another_version_than_the_stored_one(cluster):
+    spec = {"scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}, "maxReplicas": 3}
+    status = {"currentReplicas": 1, "desiredReplicas": 2, "currentCPUUtilizationPercentage": 90}
+    autoscaler = new_object("autoscaling/v1", "HorizontalPodAutoscaler", "web", "shop", spec=spec, status=status)
+    cluster.load([autoscaler])
+    assert cluster.api.get(object_path(autoscaler))["status"] == status
+
+
 def test_a_certificate_request_keeps_its_requester_and_its_approval(cluster):
     builder = x509.CertificateSigningRequestBuilder(x509.Name.from_rfc4514_string("CN=system:node:n,O=system:nodes"))
     request = builder.sign(ec.generate_private_key(ec.SECP256R1()), hashes.SHA256())
@@ -154,12 +163,20 @@ def test_a_certificate_request_keeps_its_requester_and_its_approval(cluster):
     assert (stored["spec"], stored["status"]["conditions"][0]["type"]) == (spec, "Approved")
 
 
-@pytest.mark.parametrize("metadata", [{"creationTimestamp": "yesterday"}, {"uid": 5}, {"managedFields": "x"}])
-@pytest.mark.parametrize("obj", [config_map(), objects.gcp_machine("m")], ids=["built-in", "custom"])
-def test_metadata_that_the_server_could_not_read_back_is_refused(cluster, obj, metadata):
+@pytest.mark.parametrize(
+    ("obj", "fields"),
+    [
+        (config_map(), {"metadata": {"creationTimestamp": "yesterday"}}),
+        (config_map(), {"metadata": {"managedFields": "x"}}),
+        (objects.gcp_machine("m"), {"metadata": {"creationTimestamp": "yesterday"}}),
+        (objects.gcp_machine("m"), {"metadata": {"uid": 5}}),
+        (objects.pod("shop", "web", "n", "web"), {"status": {"conditions": "Ready"}}),
+    ],
+)
+def test_what_the_server_could_not_read_back_is_refused(cluster, obj, fields):
     cluster.load([obj])
     with pytest.raises(LabError, match="refused 1 object"):
-        cluster.load([{**obj, "metadata": obj["metadata"] | metadata}])
+        cluster.load([merged(obj, fields)])
     assert cluster.api.get(object_path(obj))
 
 
