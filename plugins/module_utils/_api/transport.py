@@ -74,6 +74,9 @@ class Transport:
             options.update(ssl_context=tls, cert_reqs=tls.verify_mode)
             if name := cluster.get("tls-server-name"):
                 options["server_hostname"] = str(name)
+            if urllib3._version.__version__.startswith("1."):
+                # urllib3 1 cannot have OpenSSL check an IP address. Set like this, it checks every name itself.
+                tls.check_hostname = False
             if tls.verify_mode == ssl.CERT_NONE:
                 warnings.simplefilter("ignore", urllib3.exceptions.InsecureRequestWarning)
         self._pool = self._proxied(proxy, options) if proxy else urllib3.PoolManager(**options)
@@ -165,7 +168,9 @@ def _explain(errors: list[BaseException], timeout: float) -> TransportError:
     def first(*kinds: type[BaseException]) -> Any:
         return next((error for error in errors if isinstance(error, kinds)), None)
 
-    if error := first(ssl.SSLCertVerificationError):
+    # urllib3 1 has an error of its own for a wrong name, which is not in one place in all its releases.
+    wrong_name = next((error for error in errors if type(error).__name__ == "CertificateError"), None)
+    if error := first(ssl.SSLCertVerificationError) or wrong_name:
         reason = str(getattr(error, "verify_message", error)).rstrip(".")
         return TransportError(f"its TLS certificate is not trusted ({one_line(reason)})")
     if first(socket.gaierror):
