@@ -23,7 +23,7 @@ THREADS = "concurrent.futures queue threading _threads"
 PROCESSES = "select selectors signal subprocess"
 NETWORK = "http socket ssl urllib3"
 JMESPATH = "jmespath _expressions _expression_mistakes"
-CONTROLLER = f"{FILES} ansible _model _validation _entries _hosts _paths _plain _report_folder _config"
+CONTROLLER = f"{FILES} ansible _model _validation _entries _hosts _paths _plain _report_folder _config _results"
 
 ALLOWED_IMPORTS = {
     # What everything stands on.
@@ -37,7 +37,7 @@ ALLOWED_IMPORTS = {
     # Deciding is pure.
     "_model": "",
     "_checks": f"_model {JMESPATH} cryptography _validation _sources.selectors",
-    "_checks.crd_fields": f"_model {JMESPATH} _checks _manifests _api.client",
+    "_checks.crd_fields": f"_model {JMESPATH} cel_expr_python _checks _manifests _api.client",
     # Reading and writing.
     "_api": f"{FILES} {THREADS} {PROCESSES} {NETWORK} importlib.util random warnings _model",
     "_api.oidc": f"{THREADS} kubernetes logging ssl time _api _model",
@@ -48,8 +48,10 @@ ALLOWED_IMPORTS = {
     "_jobs": f"{FILES} {THREADS} ansible.module_utils _api.client _checks _engine _expressions _manifests _memory"
     " _model _sources _validation",
     # The controller.
+    "_actions": f"{CONTROLLER} gc _api.credentials.HAS_KUBERNETES _api.target _api.tls _checks.catalogue _engine"
+    " _expressions _jobs _rollout",
     "_cluster_action": f"{CONTROLLER} gc _api.credentials.HAS_KUBERNETES _api.target _expressions _jobs._job",
-    "_config": f"{CONTROLLER} yaml _checks _engine",
+    "_config": f"{CONTROLLER} yaml _api.target _checks _engine _rollout.settings",
     "_entries": CONTROLLER,
     "_hosts": f"{CONTROLLER} _rollout",
     "_inventory": f"{CONTROLLER} _api.kubeconfig",
@@ -58,14 +60,16 @@ ALLOWED_IMPORTS = {
     " _manifests _sources",
     "_paths": FILES,
     "_plain": "",
-    "_report": f"{CONTROLLER} jinja2 markupsafe xml.etree _checks",
+    "_report": f"{CONTROLLER} jinja2 markupsafe xml.etree _checks _engine.approval",
     "_report_folder": FILES,
+    "_results": f"{CONTROLLER} _checks.catalogue _engine _rollout.entries",
     "_rollout": f"{CONTROLLER} _engine _checks.catalogue",
     # The fronts.
-    "action": f"{CONTROLLER} _checks _cluster_action _engine _jobs _journal _lab _memory _report _rollout",
+    "action": f"{CONTROLLER} _actions _checks _cluster_action _engine _jobs _journal _lab _memory _report _rollout",
     "doc_fragments": "",
+    "filter": f"{CONTROLLER} _checks.catalogue _jobs",
     "inventory": f"{CONTROLLER} _inventory",
-    "lookup": f"{CONTROLLER} _api.target _inventory _rollout",
+    "lookup": f"{CONTROLLER} _api.target _checks.catalogue _inventory _rollout",
     "modules": "_jobs",
 }
 PURE_PACKAGES = ("_model", "_checks")
