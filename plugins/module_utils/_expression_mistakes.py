@@ -23,7 +23,12 @@ _CHAINS = ("subexpression", "index_expression", "pipe", "projection", "value_pro
 _OBJECT_FIELDS = ("apiVersion", "kind", "metadata", "spec", "status")
 # No object has such a field, so these give the null that their writer means.
 _WORDS_FOR_NULL = ("null", "none", "nil")
-_TEXT_ARGUMENT = {"contains": 1, "starts_with": 1, "ends_with": 1, "join": 0, "condition": 1, "duration": 0}
+# The position of the argument that is usually a constant text.
+_TEXT_ARGUMENT = {
+    **dict.fromkeys(("contains", "starts_with", "ends_with", "condition", "compare_versions"), 1),
+    **dict.fromkeys(("join", "duration"), 0),
+}
+_JOURNAL_FIELD = re.compile(r"[A-Z0-9]*_[A-Z0-9_]+")
 
 _SYNTAX_HINTS = (
     (r"\{\{", "It is not a Jinja template, so leave out the braces."),
@@ -93,14 +98,18 @@ def _mistaken_operand(operand: Node, other: Node, at_root: bool) -> str | None:
     if operand["type"] != "field" or is_beside_a_value or _is_word(operand, *_WORDS_FOR_NULL):
         return None
     if _is_quoted(operand):
-        # Two qualified keys are two labels or annotations, as in: metadata.labels | "a.io/x" == "b.io/x"
-        are_keys = _is_quoted(other) and "/" in _name(operand) and "/" in _name(other)
-        return None if are_keys and not at_root else _field_for_text(operand)
+        return None if _are_both_keys(operand, other, at_root) else _field_for_text(operand)
     # Kubernetes starts its fields with a small letter, and values such as Running with a capital.
     looks_like_value = bool(re.match("[A-Z][a-z]", _name(operand))) and not _first_name(other)[:1].isupper()
     if looks_like_value or (at_root and _is_no_field_of_object(operand, other)):
         return _field_for_text(operand)
     return None
+
+
+def _are_both_keys(first: Node, second: Node, at_root: bool) -> bool:
+    """Two fields are really meant in `"_PID" == "SYSLOG_PID"`, and in `metadata.labels | "a.io/x" == "b.io/x"`."""
+    names = _name(first), _first_name(second)
+    return all(map(_JOURNAL_FIELD.fullmatch, names)) or (not at_root and all("/" in name for name in names))
 
 
 def _mistaken_argument(function: str, arguments: list[Node], at_root: bool) -> str | None:

@@ -12,7 +12,7 @@ from ...module_utils._errors import InputError
 from ...module_utils._text.display import one_line
 from ...module_utils._text.documents import MAX_DEPTH, parse_document
 
-MAX_VALUES = 500_000
+MAX_VALUES = 200_000
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
@@ -72,10 +72,12 @@ def _refuse_tags(text: str, subject: str) -> None:
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             _check_depth(depth, subject)
     except yaml.MarkedYAMLError as error:
+        if "nesting" in str(error.problem):
+            _check_depth(MAX_DEPTH + 1, subject)
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(
-            f"{subject} is not valid YAML or JSON{line}. Check the indentation, and put a value in quotes if it has "
-            "': ' in it or starts with {, [, !, ` or a quote."
+            f"{subject} is not valid YAML or JSON{line}. Indent with plain spaces, not tabs, and put a value in "
+            "quotes if it has ': ' in it or starts with {, [, !, ` or a quote."
         ) from None
     except (yaml.YAMLError, ValueError):
         raise InputError(f"{subject} is not valid YAML or JSON: it holds a character that neither allows.") from None

@@ -134,13 +134,12 @@ class Examination:
         definition, when = self._definition, self._expressions.when
         if when is None or not self._holds(when, data):
             return None
-        shown, resource = redacted(data, self._kind), self._resource(data)
-        since = self._since(shown)
+        resource, since = self._resource(data), self._since(data)
         if not self._cluster.has_lasted(since, definition.grace_period):
             self._reasons[resource] = "Its state has not yet lasted for the grace period."
             return None
-        remedy = remedy_for(definition.remedy, resource)
-        finding = Finding(definition.id, definition.id, definition.severity, resource, self._message(shown), remedy)
+        message, remedy = self._message(data), remedy_for(definition.remedy, resource)
+        finding = Finding(definition.id, definition.id, definition.severity, resource, message, remedy)
         return self._with_change(finding, data, since)
 
     def _with_change(self, finding: Finding, data: Json, since: datetime | None) -> Finding:
@@ -156,13 +155,13 @@ class Examination:
             change = change.withheld("The object does not say since when it has been in this state.")
         return replace(finding, change=change)
 
-    def _since(self, shown: Json) -> datetime | None:
+    def _since(self, data: Json) -> datetime | None:
         expression = self._expressions.since
         if expression is None:
             # The user can set a grace period for any check, and no state is older than its object.
-            return time_at(shown, "metadata", "creationTimestamp")
+            return time_at(data, "metadata", "creationTimestamp")
         try:
-            value = expression.search(shown, self._functions)
+            value = expression.search(data, self._functions)
         except ExpressionFailed as error:
             raise _failure(expression.option, error.cause) from None
         if value is not None and timestamp(value) is None:
@@ -175,9 +174,9 @@ class Examination:
         except ExpressionFailed as error:
             raise _failure(expression.option, error.cause) from None
 
-    def _message(self, shown: Json) -> str:
+    def _message(self, data: Json) -> str:
         try:
-            return self._expressions.message.about(shown, self._functions)
+            return self._expressions.message.about(redacted(data, self._kind), self._functions)
         except ExpressionFailed as error:
             raise _failure("message", error.cause) from None
 
@@ -190,7 +189,7 @@ class Examination:
         if self._expressions.when is None:
             message = self._message({})
         else:
-            message = f"There is no {describe(read)}{' of the required sort' if self._expressions.required else ''}."
+            message = f"There is no {describe(read)}{' that fits must_exist' if self._expressions.required else ''}."
         resource = Resource(self._kind, read.namespace, read.name)
         remedy = remedy_for(definition.remedy, resource)
         return Finding(definition.id, MISSING, definition.severity, resource, message, remedy)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ..._errors import InputError
-from ..._expressions import Expression
+from ..._expressions import Expression, ExpressionFailed
 from ..._model.data import Json
 from ..._model.findings import CLUSTER, Severity
 from ..._model.source import Read
@@ -18,7 +18,7 @@ from ..._text.display import one_line
 from ..._text.durations import parse_duration
 from .applicability import Applicability
 from .fixes import DeclaredFix
-from .functions import compile_expression
+from .functions import NoClock, compile_expression, functions_with, no_clock
 from .messages import Message
 from .sections import section
 from .selection import read_selection
@@ -59,7 +59,7 @@ class Definition:
     id: str
     title: str
     description: str
-    read: Read
+    selection: Read
     applies_to: Applicability | None
     must_exist: bool
     grace_period: float
@@ -74,19 +74,19 @@ class Definition:
         """Raises InputError for every mistake but those in expressions, which `expressions` finds."""
         values = section(data, _KEYS, "A check")
         _check_combination(values)
-        read = read_selection(values["resource"])
+        selection = read_selection(values["resource"])
         title = one_line(values["title"] or values["id"])
         return cls(
             id=_id(values["id"]),
             title=title,
             description=one_line(values["description"] or title, 2000),
-            read=read,
+            selection=selection,
             applies_to=None if values["applies_to"] is None else Applicability.read(values["applies_to"]),
             must_exist=bool(values["must_exist"]),
             grace_period=_grace_period(values["grace_period"]),
             severity=_severity(values["severity"]),
             remedy=values["remedy"],
-            fix=None if values["fix"] is None else DeclaredFix.read(values["fix"], read.api),
+            fix=None if values["fix"] is None else DeclaredFix.read(values["fix"], selection.api),
             written=values,
         )
 
@@ -101,6 +101,18 @@ class Definition:
         if message.has_values and "when" not in compiled:
             raise InputError("Without when, the message is about an object that is missing, so it can show no values.")
         return Expressions(compiled.get("when"), compiled.get("since"), compiled.get("must_exist"), message)
+
+    @cached_property
+    def read(self) -> Read:
+        """Objects that surely pass are dropped as they arrive, so that a check on every pod needs little memory."""
+        return self.selection if self.must_exist else replace(self.selection, reduce=self._unless_it_passes)
+
+    def _unless_it_passes(self, data: Json) -> Json | None:
+        when = self.expressions.when
+        try:
+            return data if when is None or when.matches(data, functions_with(no_clock)) else None
+        except (ExpressionFailed, NoClock):
+            return data
 
     @property
     def fingerprint(self) -> str:

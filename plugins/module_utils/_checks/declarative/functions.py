@@ -20,6 +20,14 @@ if TYPE_CHECKING:
 Clock = Callable[[], datetime]
 
 
+class NoClock(Exception):
+    """An age was asked for where the time is not known."""
+
+
+def no_clock() -> datetime:
+    raise NoClock
+
+
 def compile_expression(source: object, key: str) -> Expression:
     expression = Expression(source, key, _function_class())
     for name, arguments in expression.calls():
@@ -53,7 +61,7 @@ def _moment(value: Any) -> datetime:
 
 def _seconds(value: Any) -> float:
     try:
-        return parse_duration(value, "duration")
+        return parse_duration(value if isinstance(value, str) else "", "duration")
     except InputError:
         raise UnusableValue("gives duration() a value that is not a duration such as '90s', '15m' or '2d'") from None
 

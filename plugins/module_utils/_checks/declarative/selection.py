@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from ..._errors import InputError
-from ..._model.data import Json
+from ..._model.data import Json, dig
 from ..._model.kinds import Api
 from ..._model.name_rules import NAMESPACE, SUBDOMAIN
 from ..._model.source import Read
@@ -28,6 +28,8 @@ _NAME = re.compile(r"(?!\.\.?\Z)[^/%*?{}\x00-\x1f]{1,253}")
 
 
 def read_selection(data: Any) -> Read:
+    if isinstance(dig(data, "label_selector"), dict):
+        raise InputError("label_selector is text, such as app=web,tier=front, and not a map.")
     values = section(data, _KEYS, "resource")
     group, slash, version = values["api_version"].rpartition("/")
     if not _API_VERSION.fullmatch(version) or (slash and not SUBDOMAIN.fullmatch(group)):

@@ -1,0 +1,85 @@
+"""No route leads from a Secret's data, or its like, to a finding or a plan."""
+
+import base64
+import json
+
+import pytest
+
+from support.declarative import WIDGETS, check, findings, results, source, thing
+
+PLAIN = "hunter2-hunter2"
+ENCODED = base64.b64encode(PLAIN.encode()).decode()
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+SECRETS = {"api_version": "v1", "kind": "Secret"}
+
+
+def of_kind(kind, name="a", **fields):
+    return thing(name, {"api_version": "v1", "kind": kind}, **fields)
+
+
+def annotated_secret(key, value, **fields):
+    return of_kind("Secret", metadata={"annotations": {key: value}}, **fields)
+
+
+IGNITION = {"storage": {"files": [{"path": "/etc/key", "contents": {"source": f"data:,{PLAIN}"}}]}}
+OBJECTS = {
+    "data": of_kind("Secret", data={"password": ENCODED, "name": ENCODED}, stringData={"password": PLAIN}),
+    "last applied": annotated_secret(LAST_APPLIED, json.dumps({"stringData": {"old": PLAIN}})),
+    "token annotation": annotated_secret("openshift.io/token-secret.value", PLAIN),
+    "copied value": annotated_secret("note", f"It is {PLAIN}", data={"password": ENCODED}),
+    "another tool's copy": annotated_secret("note", json.dumps({"old": ENCODED})),
+    "token": of_kind("OAuthAccessToken", "sha256~abc", authorizeToken=PLAIN, refreshToken=PLAIN),
+    "old token": of_kind("OAuthAccessToken", PLAIN, metadata={"uid": "u", "selfLink": f"/tokens/{PLAIN}"}),
+    "client": of_kind("OAuthClient", secret=PLAIN, additionalSecrets=[PLAIN]),
+    "machine config": of_kind("MachineConfig", spec={"config": IGNITION}),
+    "route": of_kind("Route", spec={"tls": {"key": PLAIN}}),
+    "template": of_kind("Template", objects=[{"kind": "Secret", "stringData": {"password": PLAIN}}]),
+    "manifest as text": of_kind("ConfigMap", data={"a.yml": f"stringData: {{a: {PLAIN}}}\nkind: Secret"}),
+    "proxy": of_kind("Proxy", spec={"httpProxy": f"http://user:{PLAIN}@proxy.example.com"}),
+}
+ROUTES = [
+    {"message": "{@}"},
+    {"message": "{metadata.annotations.*} {metadata.name} {metadata.selfLink}", "remedy": "{metadata.name}"},
+    {"message": "{data.*} {to_string(spec)} {objects} {*}"},
+    {"when": "abs(@)"},
+    {"when": "sum(values(@))"},
+    {"when": "age(to_string(@))"},
+    {"when": "duration(to_string(@))"},
+    {"when": "compare_versions(to_string(@), '1')"},
+    {"when": f"abs(data.password == '{ENCODED}')"},
+    {"since": "to_string(@)"},
+    {"fix": {"delete": True}},
+    {"fix": {"patch": {"metadata": {"annotations": {"note": None, "openshift.io/token-secret.value": "x"}}}}},
+    {"fix": {"patch": {"objects": [], "spec": {"httpProxy": None}}}},
+]
+
+
+@pytest.mark.parametrize("name", OBJECTS)
+def test_nothing_that_a_check_gives_holds_the_secret(name):
+    data = OBJECTS[name]
+    for keys in ROUTES:
+        prying = check(resource={"api_version": "v1", "kind": data["kind"]}, **keys)
+        found, details = results(prying, source(data))
+        said = repr((found, details, prying.definition))
+        assert PLAIN not in said, keys
+        assert ENCODED not in said, keys
+
+
+def test_a_check_decides_on_the_real_data_and_shows_what_is_harmless():
+    secret = annotated_secret("owner", "team-a", data={"password": ENCODED})
+    message = "{keys(data)} of {metadata.annotations.owner} is {data.password}."
+    fix = {"patch": {"metadata": {"annotations": {"owner": "security"}}}}
+    [found] = findings(check(resource=SECRETS, when=f"data.password == '{ENCODED}'", message=message, fix=fix), secret)
+    assert found.message == "password of team-a is (hidden)."
+    assert found.change.operation.previous == {"metadata": {"annotations": {"owner": "team-a"}}}
+
+
+def test_a_machine_configs_paths_can_be_shown():
+    paths = check(resource={"api_version": "v1", "kind": "MachineConfig"}, message="{spec.config.storage.files[].path}")
+    assert [found.message for found in findings(paths, OBJECTS["machine config"])] == ["/etc/key"]
+
+
+def test_other_kinds_data_is_shown():
+    assert [found.message for found in findings(check(resource=WIDGETS, message="{data.a}"), thing(data={"a": 1}))] == [
+        "1"
+    ]
