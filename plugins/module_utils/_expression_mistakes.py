@@ -77,15 +77,40 @@ def _mistake_in(node: Node, at_root: bool) -> str | None:
         return "negates only the first name of a path, which always gives null. Write !(a.b), with brackets."
     if kind == "comparator":
         left, right = children
-        return _mistaken_operand(right, left, at_root) or _mistaken_operand(left, right, at_root)
+        mistake = _mistaken_operand(right, left, at_root) or _mistaken_operand(left, right, at_root)
+        return mistake or _mistaken_status(left, right)
     if kind == "function_expression":
         return _mistaken_argument(node["value"], children, at_root)
     if kind in ("or_expression", "and_expression"):
-        left, right = children
-        if _is_word(right, "true"):
-            return _bare_boolean(right)
-        if at_root and _is_quoted(right) and _is_no_field_of_object(right, left):
-            return _field_for_text(right)
+        return _mistaken_alternative(node, at_root)
+    return None
+
+
+def _mistaken_alternative(node: Node, at_root: bool) -> str | None:
+    left, right = node["children"]
+    if _is_word(right, "true"):
+        return _bare_boolean(right)
+    if at_root and _is_quoted(right) and _is_no_field_of_object(right, left):
+        return _field_for_text(right)
+    compares_with_text = left["type"] == "comparator" and _is_text(left["children"][1])
+    # A label's value may rightly be made with: a == 'x' || 'false'
+    if (
+        node["type"] == "or_expression"
+        and compares_with_text
+        and _is_text(right)
+        and right["value"] not in ("false", "")
+    ):
+        return "is always true, because text alone is. Write a == 'x' || a == 'y', or contains(['x', 'y'], a)."
+    return None
+
+
+def _mistaken_status(left: Node, right: Node) -> str | None:
+    if left["type"] != "subexpression" or right["type"] != "literal":
+        return None
+    call, field = left["children"][-2:]
+    is_status = call["type"] == "function_expression" and call["value"] == "condition" and _is_word(field, "status")
+    if is_status and right["value"] not in ("True", "False", "Unknown", None):
+        return "compares a condition's status with a value that it never has. It is 'True', 'False' or 'Unknown'."
     return None
 
 
@@ -147,6 +172,10 @@ def _first_name(node: Node) -> str:
 
 def _name(field: Node) -> str:
     return str(field["value"]).removeprefix(_WAS_QUOTED)
+
+
+def _is_text(node: Node) -> bool:
+    return node["type"] == "literal" and isinstance(node["value"], str)
 
 
 def _is_quoted(node: Node) -> bool:

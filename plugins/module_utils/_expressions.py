@@ -62,6 +62,12 @@ class Expression:
         if mistake:
             raise InputError(f"{self._subject} {mistake}")
 
+    @property
+    def is_mere_text(self) -> bool:
+        """Whether all of it is in quotes or backticks, which makes it a text and not a question about the data."""
+        tree = self._compiled.parsed
+        return tree["type"] == "literal" and isinstance(tree["value"], str)
+
     def calls(self) -> Iterator[tuple[str, list[Node]]]:
         """Each function that it calls, with the syntax trees of the arguments."""
         for node, _at_root in walk(self._compiled.parsed):

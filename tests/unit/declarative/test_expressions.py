@@ -6,6 +6,9 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._errors import
 from ansible_collections.fleetward.openshift.plugins.module_utils._expressions import Expression
 from support.declarative import check, findings, thing
 
+# The jmespath package still reads text in backticks without quotes, and says that it may not for ever.
+pytestmark = pytest.mark.filterwarnings("ignore:deprecated string literal syntax")
+
 POD = {
     "kind": "Pod",
     "metadata": {"name": "Pod", "labels": {"a.io/x": "1", "b.io/x": "1", "true": "yes"}},
@@ -34,6 +37,7 @@ POD = {
         ("spec.paused == true", "Write `true` in backticks"),
         ("spec.paused != False", "Write `false` in backticks, or 'False'"),
         ("spec.paused && true", "Write `true` in backticks"),
+        ("spec.nodeName == 'a' || 'b'", "is always true"),
         ("!spec.paused", "Write !(a.b)"),
         ("!spec.items[?a]", "Write !(a.b)"),
         ("!phase == 'Running'", "Write a != b"),
@@ -84,6 +88,8 @@ def test_a_mistake_is_refused_with_its_cure(source, cure):
         "spec.paused || false",
         "!(spec.missing)",
         "!missing",
+        "spec.nodeName == 'a' || 'false'",
+        "spec.nodeName == 'a' && 'x' || 'y'",
         "!missing == `true`",
         "!contains(metadata.name, 'x')",
         "contains(['Pod'], \"kind\")",
@@ -129,6 +135,9 @@ def test_the_functions_of_a_check(expression, shown):
         ("age('yesterday')", "not a timestamp"),
         ("compare_versions(a, `4.10`)", "not a version in text"),
         ("compare_versions(a, 'latest')", "not a version in text"),
+        ("condition(@, 'Ready').status == `true`", "a value that it never has"),
+        ("condition(@, 'Ready').status != 'true'", "a value that it never has"),
+        ("`spec.replicas < 2`", "looks at no object"),
         ("condition('Ready')", "wrong number of arguments"),
         ("condition(@, Ready)", "Write 'Ready' for the text"),
         ('compare_versions(a, "4.18") < `0`', "Write '4.18' for the text"),

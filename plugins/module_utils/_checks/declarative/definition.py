@@ -97,6 +97,8 @@ class Definition:
         for key in ("when", "since", "must_exist"):
             if isinstance(self.written[key], str):
                 compiled[key] = compile_expression(self.written[key], key)
+                if compiled[key].is_mere_text:
+                    raise InputError(f"All of {key} is in JMESPath's quotes or backticks, so it looks at no object.")
         message = Message.parse(self.written["message"])
         if message.has_values and "when" not in compiled:
             raise InputError("Without when, the message is about an object that is missing, so it can show no values.")
