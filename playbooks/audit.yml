@@ -15,6 +15,9 @@
   gather_facts: false
   tags: always
   tasks:
+    - name: Bring the roles' results up to date
+      ansible.builtin.import_tasks: tasks/role_results.yml
+
     - name: Write the reports
       ansible.builtin.import_role:
         name: fleetward.openshift.fleet_report

@@ -2,30 +2,27 @@
 - name: Require a cluster
   ansible.builtin.import_playbook: _require_clusters.yml
 
-- name: Read every cluster and plan, before any write
+- name: Read every cluster, before any write
   hosts: openshift_clusters
   gather_facts: false
   ignore_unreachable: true
+  vars:
+    __fleetward_to_remediate: true
   tasks:
     - name: Run the checks
       ansible.builtin.import_tasks: tasks/check.yml
 
-    - name: Read the health
-      ansible.builtin.import_tasks: tasks/health.yml
-      when: __fleetward_error | length == 0
-
-    - name: Read the guards
-      ansible.builtin.import_tasks: tasks/guards.yml
-
+- name: Plan
+  hosts: openshift_clusters
+  gather_facts: false
+  tags: always
+  tasks:
     - name: Plan the waves # noqa: run-once[task]
-      tags: always
-      fleetward.openshift._rollout:
-        step: plan
+      fleetward.openshift._plan_rollout:
       run_once: true
       register: __fleetward_plan
 
     - name: Hand the waves to the next play # noqa: run-once[task]
-      tags: always
       ansible.builtin.set_fact:
         __fleetward_run: "{{ __fleetward_plan.run }}"
       run_once: true
@@ -37,8 +34,6 @@
   serial: "{{ hostvars.localhost.__fleetward_run.sizes | default(1) }}"
   gather_facts: false
   ignore_unreachable: true
-  vars:
-    __fleetward_share: "{{ __fleetward_turn.share }}"
   tasks:
     - name: Remediate this wave
       ansible.builtin.import_tasks: tasks/wave.yml
@@ -48,6 +43,9 @@
   gather_facts: false
   tags: always
   tasks:
+    - name: Bring the roles' results up to date
+      ansible.builtin.import_tasks: tasks/role_results.yml
+
     - name: Write the reports
       ansible.builtin.import_role:
         name: fleetward.openshift.fleet_report

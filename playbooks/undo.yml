@@ -14,32 +14,31 @@
       when: fleetward_undo_from is not defined
       run_once: true
 
-    - name: Identify the cluster
-      ansible.builtin.import_tasks: tasks/health.yml
-
-    - name: Read the guards
-      ansible.builtin.import_tasks: tasks/guards.yml
+    - name: Identify the cluster, and keep a failed one for the report
+      tags: always
+      block:
+        - name: Identify the cluster, and read its guards
+          connection: local
+          fleetward.openshift._identify_cluster:
+          register: __fleetward_identified
+      rescue:
+        - name: Note the failure
+          ansible.builtin.import_tasks: tasks/note_failure.yml
 
     - name: Open the report folder, and share freezes among the hosts of one cluster # noqa: run-once[task]
       tags: always
-      fleetward.openshift._rollout:
-        step: prepare_undo
+      fleetward.openshift._prepare_undo:
       run_once: true
       register: __fleetward_prepared
 
-    - name: Put labels back, and keep a failed cluster for the report
-      tags: machine_labels
+    - name: Take the changes back, and keep a failed cluster for the report
       when: __fleetward_error | length == 0
       block:
-        - name: Put labels back
+        # It always runs, and works out for itself which checks the tags choose.
+        - name: Take the changes back
+          tags: always
           connection: local
-          module_defaults:
-            group/fleetward.openshift.cluster: "{{ lookup('fleetward.openshift._connection') }}"
-          fleetward.openshift.backup_restore:
-            src: "{{ fleetward_undo_from }}"
-            backup_dir: "{{ __fleetward_prepared.report_dir }}/backup"
-            max_changes: "{{ __fleetward_guards.limits.fleetward | default(0) }}"
-            frozen: "{{ __fleetward_prepared.frozen[inventory_hostname] }}"
+          fleetward.openshift._undo_cluster:
           register: __fleetward_undo
       rescue:
         - name: Note the failure

@@ -1,21 +1,31 @@
 ---
-# The modules check their own options. A role's validation would add a task for every cluster.
+- name: Check the check files and ids, before any cluster is contacted # noqa: run-once[task]
+  tags: always
+  fleetward.openshift._prepare_checks:
+  run_once: true
+  register: __fleetward_checks
+
 - name: Run the checks, and keep a failed cluster for the report
   block:
-    - name: Check CRD fields
-      ansible.builtin.import_role:
-        name: fleetward.openshift.crd_fields
-        rolespec_validate: false
-
-    - name: Check Machine labels
-      ansible.builtin.import_role:
-        name: fleetward.openshift.machine_labels
-        rolespec_validate: false
-
-    - name: Check installer pods
-      ansible.builtin.import_role:
-        name: fleetward.openshift.installer_pods
-        rolespec_validate: false
+    # It always runs, and works out for itself which checks the tags choose.
+    - name: Run the checks
+      tags: always
+      connection: local
+      fleetward.openshift._read_cluster:
+        to_remediate: "{{ __fleetward_to_remediate | default(false) }}"
+      register: checks_result
   rescue:
     - name: Note the failure
       ansible.builtin.import_tasks: note_failure.yml
+
+# Even a task that is skipped costs time for every cluster.
+- name: Finish here unless there are roles of the user's to run
+  tags: always
+  ansible.builtin.meta: end_play
+  when: not __fleetward_checks.has_roles
+
+- name: Run the user's roles
+  ansible.builtin.import_role:
+    name: fleetward.openshift.checks
+    tasks_from: _roles
+    rolespec_validate: false

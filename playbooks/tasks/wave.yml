@@ -1,68 +1,37 @@
 ---
-- name: Take this cluster's share of the plan
-  tags: always
-  fleetward.openshift._rollout:
-    step: turn
-  register: __fleetward_turn
-
-# Each role has a block of its own, so that one Machine's failure does not keep the pods.
-- name: Remediate Machine labels
+- name: Write, and keep a failed cluster for the report
   block:
-    - name: Label Machines
-      ansible.builtin.import_role:
-        name: fleetward.openshift.machine_labels
-        tasks_from: remediate
-        rolespec_validate: false
-  rescue:
-    - name: Note the failure
-      ansible.builtin.import_tasks: note_failure.yml
-
-- name: Remediate installer pods
-  block:
-    - name: Prune installer pods
-      ansible.builtin.import_role:
-        name: fleetward.openshift.installer_pods
-        tasks_from: remediate
-        rolespec_validate: false
-  rescue:
-    - name: Note the failure
-      ansible.builtin.import_tasks: note_failure.yml
-
-- name: Keep what was done
-  tags: always
-  fleetward.openshift._rollout:
-    step: keep
-  register: __fleetward_written
-
-# In check mode too: a skipped task would register over the roles' results.
-- name: Confirm the result
-  block:
-    - name: Let the operators react
+    - name: Make the changes
       tags: always
-      ansible.builtin.pause:
-        seconds: "{{ hostvars.localhost.__fleetward_run.settle }}"
-      when: hostvars.localhost.__fleetward_run.settle > 0 and not ansible_check_mode
+      connection: local
+      fleetward.openshift._write_share:
+      register: __fleetward_written
+  rescue:
+    - name: Note the failure
+      ansible.builtin.import_tasks: note_failure.yml
 
-    - name: Read the health again
-      ansible.builtin.import_tasks: health.yml
+- name: Let the operators react
+  tags: always
+  ansible.builtin.pause:
+    seconds: "{{ hostvars.localhost.__fleetward_run.settle }}"
+  when: hostvars.localhost.__fleetward_run.settle > 0 and not ansible_check_mode
 
-    - name: Check Machine labels again
-      ansible.builtin.import_role:
-        name: fleetward.openshift.machine_labels
-        rolespec_validate: false
-
-    - name: Check installer pods again
-      ansible.builtin.import_role:
-        name: fleetward.openshift.installer_pods
-        rolespec_validate: false
+# In check mode too: a skipped task would register over the first reading.
+- name: Confirm, and keep a failed cluster for the report
+  block:
+    - name: Run the checks again
+      tags: always
+      connection: local
+      fleetward.openshift._read_cluster:
+        to_remediate: true
+      register: checks_result
   rescue:
     - name: Note the failure
       ansible.builtin.import_tasks: note_failure.yml
 
 - name: Judge the wave # noqa: run-once[task]
   tags: always
-  fleetward.openshift._rollout:
-    step: judge
+  fleetward.openshift._judge_wave:
   run_once: true
   register: __fleetward_wave
 

@@ -15,11 +15,13 @@ from ..module_utils._memory import collector_paused
 from ..module_utils._model.data import Json
 from ..module_utils._text.display import one_line
 from ..module_utils._validation import validate
-from ..plugin_utils._hosts import fleet_entries, raw_variables
+from ..plugin_utils._config.checks import ROLES_VARIABLE
+from ..plugin_utils._config.variables import Variables
 from ..plugin_utils._paths import locate
 from ..plugin_utils._plain import plain
 from ..plugin_utils._report import document, runner, slices, terminal, words
 from ..plugin_utils._report.publish import Published, publish
+from ..plugin_utils._results.hosts import fleet_entries, raw_variables
 
 ARGUMENT_SPEC: dict[str, Json] = {
     "dir": {"type": "str"},
@@ -64,7 +66,8 @@ class ActionModule(ActionBase):
             report, inputs = _merged(paths, task_vars), inputs + paths
         else:
             check_mode = bool(self._task.check_mode)
-            report = document.build(fleet_entries(task_vars), params["run"], check_mode, datetime.now(UTC))
+            entries = fleet_entries(task_vars, Variables(task_vars, self._templar.template).first(ROLES_VARIABLE))
+            report = document.build(entries, params["run"], check_mode, datetime.now(UTC))
         previous = self._locate(params["previous"]) if params["previous"] else None
         done = publish(report, params["dir"], params["fail_on"], previous, inputs)
         if not self._task.no_log:

@@ -14,7 +14,7 @@ options:
     description:
       - Change only what is both still right and in this plan. The rest gets the outcome V(skipped), with the reason.
       - The plan is an audit's C(fleet.json), as a path or as data; the result of an C(_info) module; or a list of
-        actions. They are matched by cluster id, object UID and label values.
+        actions. They are matched by cluster id, check, object UID, and each path's old and new value.
     type: raw
   approved_max_age:
     description: Refuse a C(fleet.json) that is older than this. The other forms of O(approved) carry no time.
@@ -35,7 +35,7 @@ attributes:
     description: Returns the same actions as V(planned), and sends only GET requests.
     support: full
   diff_mode:
-    description: Shows each label that changes and each pod that goes.
+    description: Shows each value that changes and each object that goes.
     support: full
   action_group:
     description: Takes defaults from C(group/fleetward.openshift.cluster) in C(module_defaults).

@@ -10,26 +10,18 @@ description:
 author: The Fleetward maintainers
 """
 
-from collections.abc import Mapping
-
 from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
-from ..module_utils._api.target import TARGET_OPTIONS
+from ..module_utils._errors import InputError
 from ..module_utils._model.data import Json
+from ..plugin_utils._config.connection import connection_options
+from ..plugin_utils._config.variables import Variables
 
 
 class LookupModule(LookupBase):
     def run(self, terms: list[object], variables: Json, **kwargs: object) -> list[Json]:
-        given = {
-            name: self._templar.template(variables[f"fleetward_{name}"])
-            for name in ("connection", "kubeconfig", "context")
-            if f"fleetward_{name}" in variables
-        }
-        connection = given.pop("connection", None) or {}
-        if not isinstance(connection, Mapping):
-            raise AnsibleError("fleetward_connection must be a dict of connection options.")
-        options = {**connection, **given}
-        # The modules refuse an empty target, so a null or absent one never selects the default cluster or context.
-        options.update({name: "" for name in TARGET_OPTIONS if name in options and options[name] is None})
-        return [options if any(name in options for name in TARGET_OPTIONS) else {**options, "kubeconfig": ""}]
+        try:
+            return [connection_options(Variables(variables, self._templar.template))]
+        except InputError as error:
+            raise AnsibleError(str(error)) from None

@@ -12,11 +12,11 @@ from ansible.plugins.lookup import LookupBase
 
 from ..module_utils._errors import InputError
 from ..module_utils._model.data import Json
-from ..plugin_utils._hosts import raw_variables
 from ..plugin_utils._inventory.clusters import Cluster, clusters
 from ..plugin_utils._inventory.names import names
 from ..plugin_utils._inventory.search import find
 from ..plugin_utils._plain import plain
+from ..plugin_utils._results.hosts import raw_variables
 
 DOCUMENTATION = """
 name: _kubeconfigs

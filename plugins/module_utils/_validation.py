@@ -27,6 +27,10 @@ def validate(args: Mapping[str, Any], spec: Mapping[str, Json], module: str) -> 
     refuse_unknown(args, sorted(spec), module, [alias for rules in spec.values() for alias in rules.get("aliases", ())])
     # An option set to null is one that is not set, which lets a role pass on every variable it has.
     given = {name: value for name, value in args.items() if value is not None}
+    for name, value in given.items():
+        # YAML reads `yes` as true, which Ansible would then take for the number 1.
+        if isinstance(value, bool) and spec.get(name, {}).get("type") in ("int", "float"):
+            raise InputError(f"The option {name} of {module} must be a number, not {str(value).lower()}.")
     result = ArgumentSpecValidator(dict(spec)).validate(given)
     for message in result.error_messages:
         for name, rules in spec.items():

@@ -5,11 +5,11 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: backup_restore
-short_description: Put back the labels that a remediation changed
+short_description: Put back the labels and fields that a remediation changed
 version_added: 0.1.0
 description:
-  - Reads this cluster's backups, and restores each label that is still as the remediation left it.
-  - A deleted pod cannot be brought back. Its backup is a record only, and its action is V(skipped).
+  - Reads this cluster's backups, and restores each label and field that is still as the remediation left it.
+  - A deletion or an approval cannot be taken back. Its backup is a record only, and its action is V(skipped).
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.connection
@@ -19,6 +19,17 @@ options:
     description: A remediation's report folder, or a writer's C(backup_dir), on the host that runs the module.
     type: path
     required: true
+  checks:
+    description: Take back only the changes of these checks. The default is every check.
+    type: list
+    elements: str
+    version_added: 0.2.0
+  skip_checks:
+    description: Leave the changes of these checks in place.
+    type: list
+    elements: str
+    default: []
+    version_added: 0.2.0
 seealso:
   - module: fleetward.openshift.machine_label
 """
@@ -47,7 +58,7 @@ actions:
   description:
     - Each change, with the outcome V(planned), V(applied), V(gone), V(conflict), V(failed) or V(skipped).
     - Each has C(verb), C(resource) with its C(uid), C(reason) and C(outcome).
-    - A V(label) action also has the new C(labels) and their C(previous) values.
+    - A V(label) or V(patch) action also has the new C(labels) or the C(patch), and the C(previous) values.
   returned: when the server answered, even if the task failed
   type: list
   elements: dict

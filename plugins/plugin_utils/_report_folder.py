@@ -25,3 +25,14 @@ def report_folder(configured: str | None) -> str:
         else:
             break
     return folder
+
+
+def folder_with_backups(configured: str | None, *, check_mode: bool) -> str:
+    """The folder of a run that writes. Its backups need it before there is a report."""
+    folder = report_folder(configured)
+    try:
+        if not check_mode:
+            os.makedirs(os.path.join(folder, "backup"), mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"The backup folder in {folder} cannot be created: {error.strerror}.") from None
+    return folder

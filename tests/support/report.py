@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import jsonschema
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._entries import entry_of, not_run
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import document
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of, not_run
 
 from .ansible import ROOT
 
@@ -44,32 +44,36 @@ def pod(revision, namespace="openshift-kube-apiserver"):
 
 def action(about, outcome="planned"):
     resource = {**about["resource"], "uid": f"uid-{about['resource']['name']}"}
-    common = {"resource": resource, "reason": about["message"], "outcome": outcome}
+    common = {"check": about["check"], "resource": resource, "reason": about["message"], "outcome": outcome}
     if resource["kind"] == "Pod":
         return {"verb": "delete", **common}
     return {"verb": "label", **common, "labels": {"zone": "a"}, "previous": {"zone": None}}
 
 
-def entry(*findings, version="4.21.3", id="id-1", fields=None, outcome="planned", checks=None):
+def entry(*findings, version="4.21.3", id="id-1", fields=None, outcome="planned", checks=None, scope="", left_out=()):
     """A cluster on which the three checks ran. `fields` maps what was asked to its verdict."""
     cluster = {"server": "https://api.example.com:6443", "id": id, "version": version, "platform": "AWS"}
     checks = checks or ("crd_fields", "machine_labels", "installer_pods")
-    results = {check: {"cluster": cluster, "findings": [], "actions": []} for check in checks}
+    results = {}
+    for check in checks:
+        examined = {"title": check, "scope": [scope], "left_out": [*left_out]}
+        results[check] = {"cluster": cluster, "findings": [], "actions": [], "checks": {check: examined}}
     for item in findings:
         result = results.get(item["check"]) or results[checks[0]]
         result["findings"].append(item)
         result["actions"] += [action(item, outcome)] if item["code"] in ("labels_missing", "pod_prunable") else []
     if "crd_fields" in results:
         usable = {"declared": True, "preserved": True, "unknown": None}
-        results["crd_fields"]["fields"] = [
+        answers = [
             {"field": field, "verdict": verdict, "usable": usable.get(verdict, False), "reason": f"It is {verdict}."}
             for field, verdict in (fields or {PASSWD: "preserved"}).items()
         ]
+        results["crd_fields"]["checks"]["crd_fields"].update(reported={"fields": []}, details={"fields": answers})
     return entry_of(results)
 
 
 def pruned(field=PASSWD, code="pruned"):
-    details = {"kind": "CustomResourceDefinition", "namespace": None, "message": f"{field} is {code}."}
+    details = {"kind": "CustomResourceDefinition", "namespace": None, "message": f"{field} is {code}.", "id": field}
     return finding("crd_fields", "error", "machineconfigs", code, remedy="Upgrade the cluster.", **details)
 
 

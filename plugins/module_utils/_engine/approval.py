@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from .._checks.catalogue import CHECK_OF_VERB, DEFAULT_FIXES
 from .._errors import InputError
-from .._model.changes import Action, Outcome, Verb
+from .._model.change import Change, Outcome
 from .._model.data import Json
-from .._model.findings import Resource
+from .._model.operations import Edit
 from .._text.display import one_line
 from .._text.documents import load_document
 from .._text.durations import format_duration, parse_duration, parse_time
 from .._text.files import MIB
 
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = (1, 2)
+"""Of reports, plans and backups. Version 2 differs only in that it may hold the verbs patch and approve."""
 MAX_SIZE = 512 * MIB
 _CLOCK_SKEW = 300
+
+Explain = Callable[[Change], str | None]
+"""Says why the object of an approved change needs none now."""
 
 
 @dataclass(frozen=True, slots=True)
 class Approval:
-    by_cluster: Mapping[str | None, Sequence[Action]]
+    by_cluster: Mapping[str | None, Sequence[Change]]
     """By cluster id. A bare list of actions is under None, and is matched by UID alone."""
 
     @classmethod
@@ -46,16 +51,36 @@ class Approval:
             raise InputError(f"{subject} is damaged: each action needs a verb and a resource with its uid.") from None
         raise InputError(f"{subject} is not an audit's fleet.json, a module's result or a list of actions.")
 
-    def actions_for(self, cluster_id: str | None, verb: Verb) -> Sequence[Action] | None:
+    def changes_for(self, cluster_id: str | None, check: str) -> Sequence[Change] | None:
         """None when the plan does not know this cluster."""
-        actions = self.by_cluster.get(cluster_id, self.by_cluster.get(None))
-        return None if actions is None else [action for action in actions if action.verb is verb]
+        changes = self._of_cluster(cluster_id)
+        return None if changes is None else [change for change in changes if change.check == check]
+
+    def outside(self, fixes: Collection[str], cluster_id: str | None) -> list[Change]:
+        """The approved changes of checks that may not fix in this run, as skipped, so that none is lost in silence.
+
+        The default fixes are left out: one of those is missing only because the user has turned it off.
+        """
+        skipped = []
+        for change in self._of_cluster(cluster_id) or ():
+            if change.check not in fixes and change.check not in DEFAULT_FIXES:
+                reason = f"It was approved, but {one_line(change.check, 80)} is not among this run's checks and fixes."
+                skipped.append(change.withheld(reason))
+        return skipped
+
+    def _of_cluster(self, cluster_id: str | None) -> Sequence[Change] | None:
+        return self.by_cluster.get(cluster_id, self.by_cluster.get(None))
+
+
+def stored_change(action: Json) -> Change:
+    """An action of any release's plan or backup. Raises KeyError, TypeError or ValueError for anything else."""
+    return Change.from_dict(action if "check" in action else {**action, "check": CHECK_OF_VERB[action["verb"]]})
 
 
 def _check_report(report: Json, subject: str, max_age: float, now: datetime) -> None:
-    if report.get("format_version") != FORMAT_VERSION:
+    if report.get("format_version") not in FORMAT_VERSIONS:
         version = one_line(repr(report.get("format_version")), 20)
-        raise InputError(f"{subject} has format_version {version}, and this release reads {FORMAT_VERSION}.")
+        raise InputError(f"{subject} has format_version {version}, and this release reads 1 and 2.")
     if report.get("run", "audit") != "audit":
         raise InputError(f"{subject} is the report of a run of {one_line(report['run'], 40)}, not of an audit.")
     made = parse_time(report.get("generated_at"))
@@ -67,50 +92,39 @@ def _check_report(report: Json, subject: str, max_age: float, now: datetime) -> 
         )
 
 
-def _by_cluster(entries: Iterable[Json]) -> dict[str | None, Sequence[Action]]:
-    found: dict[str | None, Sequence[Action]] = {}
+def _by_cluster(entries: Iterable[Json]) -> dict[str | None, Sequence[Change]]:
+    found: dict[str | None, Sequence[Change]] = {}
     for entry in entries:
         if cluster_id := (entry.get("cluster") or {}).get("id"):
             found[cluster_id] = [*found.get(cluster_id, ()), *_planned(entry["actions"])]
     return found
 
 
-def _planned(actions: Iterable[Json]) -> list[Action]:
-    return [action for action in map(Action.from_dict, actions) if action.is_planned]
+def _planned(actions: Iterable[Json]) -> list[Change]:
+    return [change for change in map(stored_change, actions) if change.is_planned]
 
 
-def covers(approved: Action, action: Action) -> bool:
-    """Whether `action` does nothing beyond `approved`: the same object, and each label from and to the same value."""
-    return (approved.verb, approved.uid) == (action.verb, action.uid) and all(
-        key in approved.labels
-        and (approved.labels[key], approved.previous.get(key)) == (value, action.previous.get(key))
-        for key, value in action.labels.items()
-    )
-
-
-def restrict(
-    fresh: Iterable[Action], approved: Sequence[Action] | None, explain: Callable[[Resource], str | None]
-) -> list[Action]:
-    """Leave planned what is both fresh and approved, and skip the rest. `explain` says why an object needs nothing."""
-    by_name = {action.resource: action for action in approved or ()}
+def restrict(fresh: Iterable[Change], approved: Sequence[Change] | None, explain: Explain) -> list[Change]:
+    """Of one check's changes, leave planned what is both fresh and approved, and skip the rest."""
+    by_name = {change.resource: change for change in approved or ()}
     result = []
-    for action in fresh:
-        known = by_name.pop(action.resource, None)
-        if not action.is_planned or (known and covers(known, action)):
-            result.append(action)
-        else:
-            result.append(action.ended(Outcome.SKIPPED, _mismatch(action, known, approved is not None)))
+    for change in fresh:
+        known = by_name.pop(change.resource, None)
+        is_approved = known is not None and known.covers(change)
+        result.append(change if is_approved else change.withheld(_mismatch(change, known, approved is not None)))
     for lapsed in by_name.values():
-        now = explain(lapsed.resource) or "It is gone, or is not among the objects that were read."
+        now = explain(lapsed) or "It no longer needs the change, is gone, or is not among the objects that were read."
         result.append(lapsed.ended(Outcome.SKIPPED, f"It was approved, but is no longer right. {now}"))
     return result
 
 
-def _mismatch(action: Action, known: Action | None, cluster_known: bool) -> str:
+def _mismatch(change: Change, known: Change | None, cluster_known: bool) -> str:
     if not cluster_known:
         return "The approved plan has no cluster with this id."
     if known is None:
         return "It is not in the approved plan."
-    if known.uid != action.uid:
+    if known.uid != change.uid:
         return "It has been created again since the plan was approved: its UID differs."
-    return "Its labels are not those in the approved plan."
+    if isinstance(change.operation, Edit) and known.operation.verb == change.operation.verb:
+        return f"Its {change.operation.noun} are not those in the approved plan."
+    return f"The approved plan has another kind of change for it: {known.operation.verb}."

@@ -7,18 +7,21 @@ import json
 import os
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
+from .._checks.catalogue import BUILT_IN
 from .._errors import FleetwardError, InputError
-from .._model.changes import Action
+from .._model.change import Change
 from .._model.data import Json
+from .._model.kinds import Api
+from .._model.operations import Relabel
 from .._text.documents import load_document
-from .._text.files import MIB
+from .._text.files import MIB, write_atomically
+from .approval import FORMAT_VERSIONS, stored_change
 
-FORMAT_VERSION = 1
 MAX_SIZE = 128 * MIB
 
 
@@ -33,19 +36,25 @@ class Backups:
     root: str
     cluster: Json
 
-    def save(self, action: Action, content: Json) -> str:
+    def save(self, change: Change, api: Api, content: Json) -> str:
         """Returns the file's path once it is on disk."""
-        now, resource = datetime.now(UTC), action.resource
+        now, resource = datetime.now(UTC), change.resource
         folder = Path(self.root, _folder_name(self.cluster["id"]))
         # Time first, so that names sort in the order of the changes. The random part makes each name new.
-        stem = quote(f"{action.verb}-{resource.namespace}-{resource.name}", safe="")[:180]
+        stem = quote("-".join(filter(None, (change.operation.verb, resource.namespace, resource.name))), safe="")[:180]
         path = folder / f"{now:%Y%m%dT%H%M%S.%fZ}-{stem}-{secrets.token_hex(6)}.json"
-        change = {key: value for key, value in action.to_dict().items() if key not in ("outcome", "backup")}
-        header = {"format_version": FORMAT_VERSION, "saved_at": now.isoformat(), "cluster": self.cluster}
+        record = {
+            "format_version": change.operation.format_version,
+            "saved_at": now.isoformat(),
+            "cluster": self.cluster,
+            "action": {key: value for key, value in change.to_dict().items() if key not in ("outcome", "backup")},
+            "api": asdict(api),
+            **content,
+        }
         try:
             for level in (folder.parent, folder):
                 level.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _write_durably(path, json.dumps({**header, "action": change, **content}).encode())
+            write_atomically(path, json.dumps(record).encode(), private=True)
         except OSError as error:
             message = f"No backup could be saved in {self.root}: {error.strerror}. Without one, nothing is written."
             raise FleetwardError(message) from None
@@ -57,24 +66,6 @@ def discard(path: str | None) -> None:
     if path:
         with contextlib.suppress(OSError):
             os.unlink(path)
-
-
-def _write_durably(path: Path, data: bytes) -> None:
-    partial = path.with_suffix(".partial")
-    try:
-        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.rename(path)
-    except OSError:
-        discard(str(partial))
-        raise
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
 
 
 def find_root(source: str) -> Path:
@@ -89,7 +80,7 @@ def find_root(source: str) -> Path:
     raise InputError(f"{source} holds no backups; give a remediation's report folder, or a backup_dir.")
 
 
-def read_all(root: Path, cluster_id: str) -> Iterator[Action | InputError]:
+def read_all(root: Path, cluster_id: str) -> Iterator[Change | InputError]:
     """A cluster's recorded changes, oldest first, with an error in the place of each file that cannot be used."""
     folder = root / _folder_name(cluster_id)
     try:
@@ -105,16 +96,26 @@ def read_all(root: Path, cluster_id: str) -> Iterator[Action | InputError]:
             yield error
 
 
-def _read(path: str, cluster_id: str) -> Action:
+def _read(path: str, cluster_id: str) -> Change:
     record = load_document(path, "backup", MAX_SIZE)
     try:
-        if record["format_version"] != FORMAT_VERSION:
-            raise InputError(f"The backup {path} is not of format_version {FORMAT_VERSION}, which this release reads.")
+        if record["format_version"] not in FORMAT_VERSIONS:
+            raise InputError(f"The backup {path} is not of format_version 1 or 2, which this release reads.")
         if record["cluster"]["id"] != cluster_id:
             raise InputError(f"The backup {path} is of another cluster.")
-        action = Action.from_dict(record["action"])
-        if action.labels.keys() != action.previous.keys():
+        change = stored_change(record["action"])
+        operation = change.operation
+        if isinstance(operation, Relabel) and operation.labels.keys() != operation.previous.keys():
             raise KeyError("previous")
+        return replace(change, api=_api_of(record, change), backup=path)
     except (KeyError, TypeError, ValueError, AttributeError):
         raise InputError(f"The backup {path} is damaged, or is not a backup.") from None
-    return action.backed_up(path)
+
+
+def _api_of(record: Json, change: Change) -> Api:
+    """Release 0.1.0 did not record it, and had only built-in checks."""
+    if "api" not in record and (fix := BUILT_IN[change.check].fix):
+        return fix.api
+    if not all(isinstance(part, str) for part in record["api"].values()):
+        raise TypeError("An API's names are text.")
+    return Api(**record["api"])

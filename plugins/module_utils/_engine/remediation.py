@@ -1,22 +1,26 @@
-"""What every writing module does with its plan: pass the guards, apply what is left, and say what happened."""
+"""From an audit to its outcome on one cluster: pass the guards, write what is left, and say what happened."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
+from .._api.client import Client
 from .._errors import InputError
-from .._jobs._job import Task
-from .._model.changes import Action, Outcome, Verb, skip_planned
+from .._model.change import Change, Outcome, count_planned, withhold
 from .._model.data import Json
-from .._model.findings import Finding, Resource, Severity
-from .._sources.identity import CHECK, Identity
-from .._sources.session import Session
-from .._text.display import counted, one_line
-from .approval import Approval, restrict
+from .._model.findings import Finding
+from .._model.source import Read, Source
+from .._sources.live import LiveSource
+from .._text.display import counted
+from .approval import Approval
+from .audit import Audit, run_check
 from .backups import Backups
-from .writer import Executor, Subject
+from .guards import TOO_MANY_CHANGES, Limit, Rules, guard
+from .selection import Selection
+from .writer import Planner, Writer
 
 WRITER_OPTIONS: dict[str, Json] = {
     "max_changes": {"type": "int", "default": 500},
@@ -27,101 +31,90 @@ WRITER_OPTIONS: dict[str, Json] = {
 }
 WRITER_PATHS = ("approved", "backup_dir")
 
-_THAWED = ("", "none", "false", "no", "off", "0")
+
+@dataclass(frozen=True, slots=True)
+class Fixes:
+    """The chosen checks, as the writer's planner."""
+
+    selection: Selection
+
+    @property
+    def reads_of_deletions(self) -> list[Read]:
+        reads = []
+        for chosen in self.selection.chosen:
+            fix = chosen.check.fix
+            if chosen.may_fix and fix and fix.operation.removes_object:
+                reads += [read for read in chosen.reads if read.api == fix.api]
+        return reads
+
+    def objection(self, source: Source, change: Change) -> str | None:
+        chosen = self.selection.named(change.check)
+        fix = chosen.check.fix
+        return fix.objection(chosen.view(source), change) if fix and fix.objection else None
+
+    def plan_again(self, source: Source, checks: Collection[str]) -> Audit:
+        source.start(read for check in checks for read in self.selection.named(check).reads)
+        return Audit.of({check: run_check(self.selection.named(check), source) for check in checks})
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
-    verb: Verb
-    findings: Sequence[Finding]
-    actions: Sequence[Action]
-    fixable: str
-    """The code of the findings that the actions resolve."""
-    reasons: Mapping[Resource, str] = field(default_factory=dict)
-    """For each object that was read, why it needs what it needs."""
-
-
-def hold(frozen: object, upgrading: bool | None) -> Finding | None:
-    """Why a cluster must not be changed at all for now. `frozen` is a boolean, or the reason as text."""
-    text = one_line(frozen).rstrip(".")
-    if text.lower() not in _THAWED:
-        detail = "" if text.lower() in ("true", "yes", "on", "1") else f": {text}"
-        message, remedy = f"The cluster is frozen{detail}.", "Run again once the freeze is lifted."
-        return Finding(CHECK, "frozen", Severity.INFO, Resource("Cluster"), message, remedy)
-    if upgrading:
-        message, remedy = "The cluster is upgrading.", "Run again once the upgrade has finished."
-        return Finding(CHECK, "upgrading", Severity.INFO, Resource("ClusterVersion", name="version"), message, remedy)
-    return None
+class Remediated:
+    findings: list[Finding]
+    """Those that the changes have not put right."""
+    changes: list[Change]
+    failure: str | None
 
 
 class Remediation:
-    """Checks the writer's options when it is made, so make it before connecting."""
+    """Checks the WRITER_OPTIONS when it is made, so make it before connecting."""
 
-    def __init__(self, task: Task) -> None:
-        params = task.params
+    def __init__(self, params: Mapping[str, Any], check_mode: bool) -> None:
         if params["max_changes"] < 0:
             raise InputError("max_changes must not be negative.")
         if params["backup_dir"] is not None and not params["backup_dir"].strip():
             raise InputError("backup_dir is empty; give a folder, or leave the option out.")
-        self._task = task
+        self.backup_dir: str | None = None if check_mode else params["backup_dir"]
+        self._check_mode = check_mode
+        self._frozen = params["frozen"]
+        self._limit = Limit("max_changes", params["max_changes"])
         self._approval = None
         if params["approved"] is not None:
             self._approval = Approval.load(params["approved"], params["approved_max_age"], datetime.now(UTC))
 
-    @property
-    def saves_backups(self) -> bool:
-        return bool(self._task.params["backup_dir"]) and not self._task.check_mode
+    def run(
+        self, client: Client, source: LiveSource, planner: Planner, found: Audit, fixes: Collection[str]
+    ) -> Remediated:
+        """`fixes` are the ids of the checks whose changes `found` holds."""
+        if found.failure:
+            return Remediated(found.findings, withhold(found.changes, found.failure), found.failure)
+        approvals = dict.fromkeys(fixes, self._approval) if self._approval else {}
+        guarded = guard(found.changes, source.identity, Rules(self._frozen, [self._limit], approvals), found.explain)
+        changes, failure = guarded.changes, None
+        if guarded.obstacle and guarded.obstacle.code == TOO_MANY_CHANGES:
+            return Remediated(found.findings, changes, guarded.obstacle.message)
+        if count_planned(changes) and not self._check_mode:
+            changes, failure = self._write(client, source, planner, changes)
 
-    def result(self, session: Session, subject: Subject, plan: Plan, **own: object) -> Json:
-        identity = session.identity
-        findings = list(plan.findings)
-        actions = self._approved(plan, identity)
-        failure = None
-        if any(action.is_planned for action in actions):
-            # Without the ClusterVersion there is no telling which cluster this is, or whether it is upgrading.
-            if obstacle := hold(self._task.params["frozen"], identity.upgrading) or identity.id_problem:
-                findings.append(obstacle)
-                actions = skip_planned(actions, obstacle.message)
-            elif failure := self._over_limit(actions, identity):
-                actions = skip_planned(actions, failure)
-            elif not self._task.check_mode:
-                actions, failure = self._apply(session, subject, actions)
+        settled = {(done.check, done.uid) for done in changes if done.outcome in (Outcome.APPLIED, Outcome.GONE)}
+        remaining = [item for item in found.findings if not (item.change and _key(item.change) in settled)]
+        return Remediated([*remaining, guarded.obstacle] if guarded.obstacle else remaining, changes, failure)
 
-        settled = {action.resource for action in actions if action.outcome in (Outcome.APPLIED, Outcome.GONE)}
-        remaining = [found for found in findings if not (found.code == plan.fixable and found.resource in settled)]
-        changes = [action for action in actions if action.outcome in (Outcome.APPLIED, Outcome.PLANNED)]
-        result = {**session.result(remaining, actions, **own), "changed": bool(changes)}
-        if self._task.diff and changes:
-            result["diff"] = [_diff(action) for action in changes]
-        return {**result, "failed": True, "msg": failure} if failure else result
+    def approved_outside(self, fixes: Collection[str], cluster_id: str | None) -> list[Change]:
+        return self._approval.outside(fixes, cluster_id) if self._approval else []
 
-    def _approved(self, plan: Plan, identity: Identity) -> list[Action]:
-        if self._approval is None or identity.id_problem:
-            return list(plan.actions)
-        return restrict(plan.actions, self._approval.actions_for(identity.id, plan.verb), plan.reasons.get)
-
-    def _over_limit(self, actions: Sequence[Action], identity: Identity) -> str | None:
-        count, limit = sum(action.is_planned for action in actions), self._task.params["max_changes"]
-        if count <= limit:
-            return None
-        return f"Nothing was written to {identity.server}: {counted(count, 'change')} exceed max_changes, {limit}."
-
-    def _apply(self, session: Session, subject: Subject, actions: list[Action]) -> tuple[list[Action], str | None]:
-        backups = Backups(self._task.params["backup_dir"], session.identity.to_dict()) if self.saves_backups else None
-        executor = Executor(session.client, subject, backups, approved_only=self._approval is not None)
-        actions = executor.apply(actions)
-        failed = [action for action in actions if action.outcome is Outcome.FAILED]
-        if not failed and not executor.halted:
-            return actions, None
-        applied = sum(action.outcome is Outcome.APPLIED for action in actions)
-        cause = executor.halted or failed[0].reason
-        return actions, f"{cause.rstrip('.')} ({counted(applied, 'change')} made, {len(failed)} failed)."
+    def _write(
+        self, client: Client, source: LiveSource, planner: Planner, planned: list[Change]
+    ) -> tuple[list[Change], str | None]:
+        backups = Backups(self.backup_dir, source.identity.to_dict()) if self.backup_dir else None
+        writer = Writer(client, source, planner, backups, approved_only=self._approval is not None)
+        changes = writer.apply(planned)
+        failed = [change for change in changes if change.outcome is Outcome.FAILED]
+        if not failed and not writer.halted:
+            return changes, None
+        applied = sum(change.outcome is Outcome.APPLIED for change in changes)
+        cause = writer.halted or failed[0].reason
+        return changes, f"{cause.rstrip('.')} ({counted(applied, 'change')} made, {len(failed)} failed)."
 
 
-def _diff(action: Action) -> Json:
-    def lines(labels: Mapping[str, str | None]) -> str:
-        return "".join(f"{key}: {value}\n" for key, value in labels.items() if value is not None)
-
-    name = str(action.resource)
-    before, after = (f"{name}\n", "") if action.verb is Verb.DELETE else (lines(action.previous), lines(action.labels))
-    return {"before_header": name, "after_header": name, "before": before, "after": after}
+def _key(change: Change) -> tuple[str, str]:
+    return change.check, change.uid

@@ -3,163 +3,187 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from .._api.client import Client
 from .._errors import FleetwardError
-from .._model.changes import Action, Outcome, Verb
-from .._model.data import Json
+from .._model.change import Change, Outcome
+from .._model.data import list_at, text_at
 from .._model.kinds import Api
 from .._model.request_errors import ClusterError, Conflict, NoAnswer, NotFound, Refused
-from .approval import covers
+from .._model.source import Source
+from .._sources.live import LiveSource
+from .audit import Audit
 from .backups import Backups, discard
+from .keepsakes import keepsakes
 
 BATCH = 50
 ATTEMPTS = 4
 
 
-class Subject(Protocol):
-    """What the executor needs to know about the kind of object that it changes."""
+class Planner(Protocol):
+    """Whatever planned the changes. The writer goes back to it whenever time has passed."""
 
-    api: Api
+    def objection(self, source: Source, change: Change) -> str | None:
+        """Why the change must not be written right now. It is asked before each batch of writes."""
 
-    def objection(self, namespace: str) -> str | None:
-        """Why nothing in the namespace may be changed right now. Asked before each batch of writes."""
-
-    def replan(self, action: Action, current: Json) -> Action | str:
-        """The action that the object calls for as it is now, or the reason that it calls for none."""
-
-    def backup(self, action: Action) -> Json:
-        """What to save beside the action itself."""
+    def plan_again(self, source: Source, checks: Collection[str]) -> Audit:
+        """What these checks call for, now that some of their objects have changed."""
 
 
-class Executor:
-    def __init__(self, client: Client, subject: Subject, backups: Backups | None, *, approved_only: bool) -> None:
+@dataclass(frozen=True, slots=True)
+class _Stale:
+    """A change that the server refused because its object has changed since it was read."""
+
+    change: Change
+
+
+class Writer:
+    def __init__(
+        self, client: Client, source: LiveSource, planner: Planner, backups: Backups | None, *, approved_only: bool
+    ) -> None:
         self._client = client
-        self._subject = subject
+        self._source = source
+        self._planner = planner
         self._backups = backups
         self._approved_only = approved_only
         self._parent = os.getppid()
         self.halted: str | None = None
-        """Why the remaining actions were not tried."""
+        """Why the remaining changes were not tried."""
 
-    def apply(self, actions: Sequence[Action]) -> list[Action]:
-        """The same actions, with an outcome for each planned one. One object's failure does not stop the others."""
-        result = list(actions)
-        planned = [index for index, action in enumerate(actions) if action.is_planned]
-        for start in range(0, len(planned), BATCH):
-            batch = {index: str(actions[index].resource.namespace) for index in planned[start : start + BATCH]}
-            objections = {namespace: self._objection(namespace) for namespace in dict.fromkeys(batch.values())}
-            running = {
-                index: self._client.spawn(self._one, actions[index], objections[batch[index]]) for index in batch
-            }
-            for index, future in running.items():
-                result[index] = future.result()
-        return result
+    def apply(self, changes: Sequence[Change]) -> list[Change]:
+        """The same changes, with an outcome for each planned one. One object's failure does not stop the others."""
+        result = dict(enumerate(changes))
+        for attempt in range(ATTEMPTS):
+            planned = [position for position, change in result.items() if change.is_planned]
+            stale = {}
+            for start in range(0, len(planned), BATCH):
+                batch = {position: result[position] for position in planned[start : start + BATCH]}
+                for position, written in self._write_batch(batch).items():
+                    if isinstance(written, _Stale):
+                        stale[position] = written.change
+                    else:
+                        result[position] = written
+            if not stale:
+                break
+            self._client.back_off(attempt - 2)
+            result.update(self._planned_again(stale))
+        reason = "Something else keeps changing it, so it was left alone."
+        return [change.ended(Outcome.CONFLICT, reason) if change.is_planned else change for change in result.values()]
 
-    def _objection(self, namespace: str) -> str | None:
+    def _write_batch(self, batch: Mapping[int, Change]) -> dict[int, Change | _Stale]:
+        fresh = self._source.afresh()
+        objections = {position: self._objection(fresh, change) for position, change in batch.items()}
+        running = {
+            position: self._client.spawn(self._write_one, change, objections[position])
+            for position, change in batch.items()
+        }
+        return {position: future.result() for position, future in running.items()}
+
+    def _objection(self, fresh: Source, change: Change) -> str | None:
         try:
-            return None if self.halted else self._subject.objection(namespace)
-        except ClusterError as error:
+            return None if self.halted else self._planner.objection(fresh, change)
+        except FleetwardError as error:
             self.halted = str(error)
-            return None
+        except Exception as error:
+            # The changes that have been made must still be reported.
+            self.halted = f"The check {change.check} stopped on a {type(error).__name__}."
+        return None
 
-    def _one(self, action: Action, objection: str | None) -> Action:
+    def _write_one(self, change: Change, objection: str | None) -> Change | _Stale:
         if os.getppid() != self._parent:
             self.halted = "The playbook has ended."  # Ansible's workers outlive one that is killed.
         if self.halted or objection:
-            return action.ended(Outcome.SKIPPED, objection or f"It was not tried. {self.halted}")
-        for attempt in range(ATTEMPTS):
-            try:
-                done = self._write(self._backed_up(action))
-                if isinstance(done, Action):
-                    return done
-                fresh = self._after_conflict(action, done)
-            except FleetwardError as error:
-                return action.ended(Outcome.FAILED, str(error))
-            if not fresh.is_planned:
-                return fresh
-            action = fresh
-            self._client.back_off(attempt - 2)
-        return action.ended(Outcome.CONFLICT, "Something else keeps changing it, so it was left alone.")
+            return change.withheld(objection or f"It was not tried. {self.halted}")
+        if change.api is None:
+            return change.ended(Outcome.FAILED, "It was not planned by this run.")
+        try:
+            api = self._source.kinds.resolve(change.api)
+            return self._write(self._backed_up(change, api), api)
+        except FleetwardError as error:
+            return change.ended(Outcome.FAILED, str(error))
 
-    def _backed_up(self, action: Action) -> Action:
+    def _backed_up(self, change: Change, api: Api) -> Change:
         if self._backups is None:
-            return action
-        return action.backed_up(self._backups.save(action, self._subject.backup(action)))
+            return change
+        content = keepsakes(self._client, self._source, change, api)
+        return change.backed_up(self._backups.save(change, api, content))
 
-    def _write(self, action: Action) -> Action | Json:
-        """The action with its outcome or, when the precondition failed, the object as it is now."""
+    def _write(self, change: Change, api: Api) -> Change | _Stale:
         doubt: NoAnswer | None = None
         """Set once a write has gone unanswered. It may land at any time after that."""
         for attempt in range(ATTEMPTS):
             try:
-                return self._send(action)
+                return self._send(change, api)
             except (Conflict, NotFound) as error:
                 refusal: Refused | None = error
             except NoAnswer as error:
                 doubt, refusal = error, None
             except Refused as error:
-                return _unwritten(action, doubt).ended(Outcome.FAILED, str(error))
+                return _unwritten(change, doubt).ended(Outcome.FAILED, str(error))
             try:
-                current = self._client.find(self._subject.api, str(action.resource.name), action.resource.namespace)
+                current = self._client.find(api, str(change.resource.name), change.resource.namespace)
             except ClusterError as error:
-                return self._unsettled(action, doubt, error)
-            if doubt and _took_effect(action, current):
-                return action.ended(Outcome.APPLIED)
+                return self._unsettled(change, doubt, error)
+            if doubt and change.operation.took_effect(change.uid, current):
+                return change.ended(Outcome.APPLIED)
             if current is None:
-                return action.ended(Outcome.GONE, "It was already gone.")
-            if isinstance(refusal, NotFound) and current["metadata"].get("uid") == action.uid:
-                return _unwritten(action, doubt).ended(Outcome.FAILED, str(refusal))
+                return change.ended(Outcome.GONE, "It was already gone.")
             if refusal:
-                _unwritten(action, doubt)
-                return current
+                return _after_refusal(_unwritten(change, doubt), refusal, text_at(current, "metadata", "uid"))
             self._client.back_off(attempt)
-        return action.ended(Outcome.FAILED, str(doubt))
+        return change.ended(Outcome.FAILED, str(doubt))
 
-    def _send(self, action: Action) -> Action:
-        api, name, namespace = self._subject.api, action.resource.name, action.resource.namespace
-        if action.verb is Verb.LABEL:
-            patch = {"metadata": {"resourceVersion": action.resource_version, "labels": dict(action.labels)}}
-            if not _took_effect(action, self._client.write("PATCH", api, patch, name, namespace)):
-                return action.ended(Outcome.FAILED, "The server accepted the labels and did not store them as sent.")
-            return action.ended(Outcome.APPLIED)
-        options = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": {"uid": action.uid}}
-        reply = self._client.write("DELETE", api, options, name, namespace)
-        held = (reply.get("metadata") or {}).get("finalizers")
-        return action.ended(Outcome.APPLIED, f"{action.reason} It stays until its finalizers end." if held else None)
+    def _send(self, change: Change, api: Api) -> Change:
+        operation, resource = change.operation, change.resource
+        request = operation.request(change.uid, change.resource_version)
+        reply = self._client.write(
+            request.method, api, request.body, resource.name, resource.namespace, subresource=request.subresource
+        )
+        if operation.removes_object:
+            is_held = bool(list_at(reply, "metadata", "finalizers"))
+            reason = f"{change.reason} It stays until its finalizers end." if is_held else None
+            return change.ended(Outcome.APPLIED, reason)
+        if not operation.took_effect(change.uid, reply):
+            return change.ended(Outcome.FAILED, "The server accepted the change and did not store it as sent.")
+        return change.ended(Outcome.APPLIED)
 
-    def _unsettled(self, action: Action, doubt: NoAnswer | None, error: ClusterError) -> Action:
+    def _unsettled(self, change: Change, doubt: NoAnswer | None, error: ClusterError) -> Change:
         if isinstance(error, NoAnswer):
             self.halted = self.halted or str(doubt or error)
         reason = f"{doubt} The change may have been made all the same; run again to settle it." if doubt else str(error)
-        return _unwritten(action, doubt).ended(Outcome.FAILED, reason)
+        return _unwritten(change, doubt).ended(Outcome.FAILED, reason)
 
-    def _after_conflict(self, action: Action, current: Json) -> Action:
-        if current["metadata"].get("uid") != action.uid:
-            return action.ended(
-                Outcome.CONFLICT, "It was created again under the same name; the new one is left alone."
-            )
-        fresh = self._subject.replan(action, current)
-        if isinstance(fresh, str):
-            return action.ended(Outcome.CONFLICT, f"Something else changed it meanwhile. {fresh}")
-        if self._approved_only and not covers(action, fresh):
-            return action.ended(Outcome.CONFLICT, "Something else changed it, and what it now needs is not approved.")
-        return fresh
-
-
-def _took_effect(action: Action, current: Json | None) -> bool:
-    metadata = (current or {}).get("metadata") or {}
-    if action.verb is Verb.DELETE:
-        return metadata.get("uid") != action.uid or bool(metadata.get("deletionTimestamp"))
-    labels = metadata.get("labels") or {}
-    return metadata.get("uid") == action.uid and all(labels.get(key) == value for key, value in action.labels.items())
+    def _planned_again(self, stale: Mapping[int, Change]) -> dict[int, Change]:
+        """For each stale change, the one that its object calls for now, or else the reason to leave it alone."""
+        fresh = self._planner.plan_again(self._source.afresh(), {change.check for change in stale.values()})
+        by_object: dict[tuple[str, str], Change] = {}
+        for change in fresh.changes:
+            by_object.setdefault((change.check, change.uid), change)
+        replanned = {}
+        for position, change in stale.items():
+            successor = by_object.get((change.check, change.uid))
+            if successor is None or not successor.is_planned:
+                why = successor.reason if successor else fresh.explain(change) or "It no longer calls for the change."
+                successor = change.ended(Outcome.CONFLICT, f"Something else changed it meanwhile. {why}")
+            elif self._approved_only and not change.covers(successor):
+                reason = "Something else changed it, and what it now needs is not approved."
+                successor = change.ended(Outcome.CONFLICT, reason)
+            replanned[position] = successor
+        return replanned
 
 
-def _unwritten(action: Action, doubt: NoAnswer | None) -> Action:
+def _after_refusal(change: Change, refusal: Refused, current_uid: str) -> Change | _Stale:
+    if current_uid != change.uid:
+        return change.ended(Outcome.CONFLICT, "It was created again under the same name; the new one is left alone.")
+    return change.ended(Outcome.FAILED, str(refusal)) if isinstance(refusal, NotFound) else _Stale(change)
+
+
+def _unwritten(change: Change, doubt: NoAnswer | None) -> Change:
     """Drop the backup of a write that was refused, unless an earlier try may have landed."""
     if doubt:
-        return action
-    discard(action.backup)
-    return action.backed_up(None)
+        return change
+    discard(change.backup)
+    return change.backed_up(None)

@@ -2,47 +2,24 @@
 
 from __future__ import annotations
 
-from .._api.client import Client
-from .._checks.installer_pods.model import OPERATOR_KINDS
+from .._engine.health import HEALTH_READS, read_health
 from .._model.data import Json
-from .._model.findings import Resource
-from .._model.kinds import CLUSTER_OPERATORS, Api, operator_api
-from .._model.request_errors import ClusterError, NotFound
-from .._sources.identity import CHECK, true_conditions
-from .._sources.session import connect
+from .._sources.connect import connect
+from .._sources.live import LiveSource
 from ._job import Job, Task
+from ._results import cluster_result, failed_reading, failure
 
 
 def _run(task: Task) -> Json:
-    with connect(task) as session:
-        client = session.client
-        apis = [CLUSTER_OPERATORS, *map(operator_api, OPERATOR_KINDS.values())] if task.params["health"] else []
-        reads = {api: client.spawn(_degraded, client, api) for api in apis}
-        findings = session.identity.problems
-        degraded: list[str] | None = [] if reads else None
-        for api, read in reads.items():
-            try:
-                found = read.result()
-                degraded = None if degraded is None else degraded + found
-            except ClusterError as error:
-                findings.append(error.as_finding(CHECK, Resource(api.kind)))
-                degraded = None
-        return session.result(findings, degraded=degraded) if reads else session.result(findings)
-
-
-def _degraded(client: Client, api: Api) -> list[str]:
-    """Each true Degraded condition, as `Kind/name: condition`. ClusterOperators called it Failing in 4.0."""
-
-    def conditions(operator: Json) -> list[str]:
-        name = f"{api.kind}/{operator['metadata'].get('name')}"
-        return [f"{name}: {kind}" for kind in true_conditions(operator) if kind.endswith(("Degraded", "Failing"))]
-
-    try:
-        if api is CLUSTER_OPERATORS:
-            return [line for lines in client.list(api, conditions) for line in lines]
-        return conditions(client.get(api, "cluster"))
-    except NotFound:
-        return []
+    with connect(task.params, task.warnings.append) as client:
+        source = LiveSource(client, task.params["cluster_id"])
+        source.start(HEALTH_READS if task.params["health"] else ())
+        identity = source.identity
+        findings, own = identity.problems, {}
+        if task.params["health"]:
+            health = read_health(source)
+            findings, own = [*findings, *health.problems], {"degraded": health.degraded}
+        return {**cluster_result(identity, findings), **own, **failure(failed_reading(client, identity, findings))}
 
 
 JOB = Job(_run, {"health": {"type": "bool", "default": False}})

@@ -41,8 +41,7 @@ class Cluster:
 
     def start(self, reads: Iterable[Read]) -> None:
         """Begin several reads at once, such as one for each namespace that an earlier read has named."""
-        for read in reads:
-            self.source.start(self._declared(read))
+        self.source.start([self._declared(read) for read in reads])
 
     def objects(self, read: Read) -> list[Any]:
         try:

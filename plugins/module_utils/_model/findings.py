@@ -49,6 +49,23 @@ class Resource:
         return {"kind": self.kind, "namespace": self.namespace, "name": self.name}
 
 
+class Blocks(StrEnum):
+    """Which updates of the cluster a finding stands in the way of."""
+
+    NO_UPDATE = "none"
+    MINOR_UPDATES = "minor"
+    ALL_UPDATES = "all"
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """Another object that the cluster's own data names as the reason for a finding. Never a guess."""
+
+    resource: Resource
+    codes: tuple[str, ...] = ()
+    """The findings on that object that would explain it. Without any, every warning or error does."""
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     check: str
@@ -62,13 +79,20 @@ class Finding:
     """Tells apart findings that share a check, a code and a resource. It must not change from run to run."""
     change: Change | None = field(default=None, compare=False)
     """The change that would put it right."""
+    blocks: Blocks = Blocks.NO_UPDATE
+    causes: tuple[Cause, ...] = ()
+    """The likeliest comes first. The engine follows the first one on which some check has made a finding."""
+    caused_by: str | None = None
+    """The id of its root, which the engine fills in."""
+    waiver: Json | None = field(default=None, compare=False)
+    """The waiver that accepts it, which the engine fills in."""
 
     @property
     def id(self) -> str:
         return finding_id(self.check, self.code, self.resource, self.subject)
 
     def to_dict(self) -> Json:
-        return {
+        finding: Json = {
             "id": self.id,
             "check": self.check,
             "code": self.code,
@@ -77,6 +101,11 @@ class Finding:
             "message": self.message,
             "remedy": self.remedy,
         }
+        if self.caused_by:
+            finding["caused_by"] = self.caused_by
+        if self.waiver:
+            finding["waiver"] = self.waiver
+        return finding
 
 
 def finding_id(check: str, code: str, resource: Resource, subject: str = "") -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from .data import Json, list_at, text_at, true_conditions
 from .findings import Finding
 
+_PUBLIC = ("server", "id", "version", "kubernetes_version", "platform", "topology", "upgrading")
+
 
 @dataclass(frozen=True, slots=True)
 class Identity:
@@ -30,9 +32,13 @@ class Identity:
     def problems(self) -> list[Finding]:
         return [problem for problem in (self.id_problem, self.platform_problem, self.version_problem) if problem]
 
+    @classmethod
+    def from_dict(cls, data: Json) -> Identity:
+        known: Json = {name: data.get(name) for name in _PUBLIC}
+        return cls(**known)
+
     def to_dict(self) -> Json:
-        names = ("server", "id", "version", "kubernetes_version", "platform", "topology", "upgrading")
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in _PUBLIC}
 
 
 def is_upgrading(cluster_version: Json | None) -> bool:

@@ -40,6 +40,14 @@ MACHINES = Api("machine.openshift.io", "v1beta1", "machines", "Machine")
 MACHINE_SETS = Api("machine.openshift.io", "v1beta1", "machinesets", "MachineSet")
 CONTROL_PLANE_MACHINE_SETS = Api("machine.openshift.io", "v1", "controlplanemachinesets", "ControlPlaneMachineSet")
 
+STATIC_POD_OPERATORS = {
+    "openshift-kube-apiserver": "KubeAPIServer",
+    "openshift-kube-controller-manager": "KubeControllerManager",
+    "openshift-kube-scheduler": "KubeScheduler",
+    "openshift-etcd": "Etcd",
+}
+"""The kind of each static-pod operator's resource, by the namespace of its pods."""
+
 
 def operator_api(kind: str) -> Api:
     """The API of a static-pod operator's resource, such as `KubeAPIServer`."""

@@ -34,6 +34,7 @@ class Operation(ABC):
     rights: ClassVar[tuple[str, str]]
     """The RBAC verb that it needs, and on which subresource."""
     removes_object: ClassVar[bool] = False
+    past_tense: ClassVar[str] = "changed"
 
     @classmethod
     def from_dict(cls, data: Json) -> Operation:
@@ -234,6 +235,7 @@ class Delete(Operation):
     format_version = 1
     rights = ("delete", "")
     removes_object = True
+    past_tense = "deleted"
 
     def request(self, uid: str, resource_version: str) -> Request:
         preconditions = {"uid": uid, "resourceVersion": resource_version} if resource_version else {"uid": uid}
@@ -255,6 +257,7 @@ class Approve(Operation):
     verb = "approve"
     format_version = 2
     rights = ("patch", "approval")
+    past_tense = "approved"
 
     def request(self, uid: str, resource_version: str) -> Request:
         if not resource_version:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,6 +14,8 @@ from .kinds import Api
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+JSON = "application/json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +42,7 @@ class Server(Protocol):
     @property
     def url(self) -> str: ...
 
-    def get_path(self, path: str, accept: str = "application/json") -> Json:
+    def get_path(self, path: str, accept: str = JSON) -> Json:
         """A JSON document that is no object, such as discovery or OpenAPI."""
 
     def find(self, api: Api, name: str, namespace: str | None = None) -> Json | None:
@@ -68,8 +70,8 @@ class Source(Protocol):
     def server(self) -> Server | None:
         """None for a gather."""
 
-    def start(self, read: Read) -> None:
-        """Begin a read that will be asked for soon."""
+    def start(self, reads: Iterable[Read]) -> None:
+        """Begin reads that will be asked for soon. Those that want the same objects share one pass over them."""
 
     def objects(self, read: Read) -> list[Any]:
         """The objects, each with its kind and apiVersion. Callers share them, and must not change them.

@@ -31,7 +31,7 @@ class StoredSource(ABC):
     def identity(self) -> Identity:
         return identify(self, Identity(server=None))
 
-    def start(self, read: Read) -> None:  # noqa: B027 (there is nothing to wait for)
+    def start(self, reads: Iterable[Read]) -> None:  # noqa: B027 (there is nothing to wait for)
         pass
 
     def limitation(self, read: Read) -> str | None:
@@ -80,3 +80,11 @@ class MemorySource(StoredSource):
         if found is None and not self._complete:
             raise NotCollected(f"No {read.api} were collected.")
         return found or []
+
+
+class NoCluster(MemorySource):
+    """Stands in for a source when every chosen check works from files alone."""
+
+    def __init__(self, now: datetime) -> None:
+        super().__init__((), now)
+        self.identity = Identity(server=None)

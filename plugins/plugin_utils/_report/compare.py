@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable
 
-from ...module_utils._checks.installer_pods.model import OPERATOR_KINDS
 from ...module_utils._model.data import Json
-from ...module_utils._model.findings import Severity
-from .._entries import Status
+from ...module_utils._model.findings import Resource, Severity, finding_id
+from .._results.entries import Status
 from . import words
 from .matrix import answers
 
@@ -66,8 +65,8 @@ def _exact(finding: Json) -> Hashable:
 
 
 def _reworded(finding: Json) -> Hashable:
-    """Messages hold counts and ages, but only its message tells one field of a CRD from another."""
-    return _exact(finding) if finding["check"] == "crd_fields" else (_subject(finding), finding["code"])
+    """Messages hold counts and ages, which an id leaves out. A report of release 0.1.0 has no ids."""
+    return finding.get("id") or finding_id(finding["check"], finding["code"], Resource.from_dict(finding["resource"]))
 
 
 def _without(findings: list[Json], others: list[Json], key: Callable[[Json], Hashable]) -> list[Json]:
@@ -89,11 +88,18 @@ def _scope(now: Json, before: Json) -> Callable[[Json], bool]:
     duplicate = any(finding["code"] == DUPLICATE for finding in now["findings"])
     if now["status"] == Status.NOT_RUN or len(ids) > 1 or "cluster" in blind or duplicate:
         return lambda finding: False
-    if not answers(before).keys() <= answers(now).keys():
-        blind.add("crd_fields")
+    examined, examined_before = now.get("examined") or {}, before.get("examined") or {}
+    lists_are_shorter = not answers(before).keys() <= answers(now).keys()
+    for check, own in examined.items():
+        scope_before = examined_before.get(check, own)["scope"]
+        if not set(scope_before) <= set(own["scope"]) or (own.get("lists") and lists_are_shorter):
+            blind.add(check)
     checks = {"cluster", *now["checks"]} - blind
-    warned = {finding["resource"]["kind"] for finding in _problems(now) if finding["check"] == "installer_pods"}
-    stood_down = {("installer_pods", namespace) for namespace, kind in OPERATOR_KINDS.items() if kind in warned}
-    return lambda finding: (
-        finding["check"] in checks and (finding["check"], finding["resource"].get("namespace")) not in stood_down
-    )
+
+    def looked_at(finding: Json) -> bool:
+        resource = Resource.from_dict(finding["resource"])
+        left_out = map(Resource.from_dict, examined.get(finding["check"], {}).get("left_out") or ())
+        whole_namespace = Resource(resource.kind, resource.namespace)
+        return finding["check"] in checks and not {resource, whole_namespace}.intersection(left_out)
+
+    return looked_at

@@ -7,24 +7,29 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
-from ...module_utils._model.changes import Outcome
+from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
+from ...module_utils._model.operations import OPERATIONS
 from ...module_utils._text.durations import format_time, parse_time
-from .._entries import Status
-
-FORMAT_VERSION = 1
+from .._results.entries import Status
 
 
 def build(clusters: Mapping[str, Json], run: str, check_mode: bool, generated_at: datetime) -> Json:
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": _format_version(clusters.values()),
         "generated_at": format_time(generated_at),
         "run": run,
         "check_mode": check_mode,
         "totals": totals(list(clusters.values())),
         "clusters": dict(clusters),
     }
+
+
+def _format_version(entries: Iterable[Json]) -> int:
+    """The oldest format that can hold every action, so that an older release still opens all that it understands."""
+    verbs = {action["verb"] for entry in entries for action in entry["actions"]}
+    return max((OPERATIONS[verb].format_version for verb in verbs if verb in OPERATIONS), default=1)
 
 
 def totals(entries: list[Json]) -> Json:

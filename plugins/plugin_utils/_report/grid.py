@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted, one_line
-from .._entries import CHECKS, Status
+from .._results.entries import Status
 from . import words
 
 STATUS_ORDER = (Status.INCOMPLETE, Status.NOT_RUN, Status.FINDINGS, Status.CLEAN)
@@ -43,8 +43,7 @@ class Grid:
 
 def grid(report: Json) -> Grid:
     clusters = report["clusters"]
-    ran = {check for entry in clusters.values() for check in entry["checks"]}
-    checks = [check for check in CHECKS if check in ran]
+    checks = list(dict.fromkeys(check for entry in clusters.values() for check in entry["checks"]))
     rows = [_row(name, entry, checks) for name, entry in clusters.items()]
     return Grid(checks, sorted(rows, key=lambda row: -row.weight))
 

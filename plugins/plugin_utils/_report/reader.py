@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from ...module_utils._engine.approval import FORMAT_VERSIONS
 from ...module_utils._errors import InputError
-from ...module_utils._model.changes import Outcome
+from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import one_line
 from ...module_utils._text.files import MIB, read_text
-from .._entries import Status
-from .document import FORMAT_VERSION, moment
+from .._results.entries import Status
+from .document import moment
 from .files import report_file
 
 MAX_BYTES = 512 * MIB
@@ -21,6 +22,7 @@ MAX_BYTES = 512 * MIB
 # or null.
 _RESOURCE = {"kind": str, "namespace?": str, "name?": str}
 _FINDING = {
+    "id?": str,
     "check": str,
     "code": str,
     "severity": set(Severity),
@@ -33,12 +35,14 @@ _ENTRY = {
     "status": set(Status),
     "cluster": {"id?": str},
     "checks": [str],
+    "examined?": dict,
     "findings": [_FINDING],
     "actions": [{"verb": str, "resource": _RESOURCE, "reason": str, "outcome": set(Outcome), "labels?": dict}],
     "fields?": [{"field": object, "usable?": bool}],
     "manifests?": [{"name": object, "usable?": bool}],
     "bootstrap?": {"status": str, "timeline?": [{"milestone": str}], "waiting?": [dict], "causes?": [_CAUSE]},
 }
+_EXAMINED = {"title": str, "scope": [str], "left_out?": [_RESOURCE], "lists?": [str]}
 _REPORT = {"generated_at": str, "run": str, "check_mode": bool, "clusters": dict}
 
 
@@ -56,9 +60,9 @@ def parse(text: str, subject: str) -> Json:
         raise InputError(f"{subject} is nested too deeply, or holds a number that is too long.") from None
     if not isinstance(report, dict) or "format_version" not in report:
         raise InputError(f"{subject} is not a fleet.json: it has no format_version.")
-    if type(report["format_version"]) is not int or report["format_version"] != FORMAT_VERSION:
+    if type(report["format_version"]) is not int or report["format_version"] not in FORMAT_VERSIONS:
         found = one_line(json.dumps(report["format_version"]), 20)
-        raise InputError(f"{subject} has format_version {found}, and this release reads {FORMAT_VERSION}.")
+        raise InputError(f"{subject} has format_version {found}, and this release reads 1 and 2.")
     if (fault := _fault(report)) is not None:
         raise InputError(f"{subject} is damaged: {one_line(fault, 200)} is missing or has a wrong value.")
     return report
@@ -72,6 +76,9 @@ def _fault(report: Json) -> str | None:
     for name, entry in report["clusters"].items():
         if (path := _misfit(entry, _ENTRY)) is not None:
             return f"clusters.{name}{path}"
+        for check, examined in (entry.get("examined") or {}).items():
+            if (path := _misfit(examined, _EXAMINED)) is not None:
+                return f"clusters.{name}.examined.{check}{path}"
     return None
 
 

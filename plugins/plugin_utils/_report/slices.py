@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
-from .._entries import Status, not_run, status_of, with_duplicates_noted
+from .._results.entries import Status, not_run, status_of, with_duplicates_noted
 from . import document, reader, words
 from .compare import DUPLICATE, uncompared
 from .files import REPORT

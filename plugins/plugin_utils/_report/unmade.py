@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from ...module_utils._model.changes import Outcome
+from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
 from ...module_utils._text.display import counted
 

@@ -6,7 +6,7 @@ from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import one_line
-from .._entries import Status
+from .._results.entries import Status
 
 _FAILING = {
     "warning": {Severity.WARNING, Severity.ERROR, Severity.UNKNOWN},

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Mapping
 
-from ...module_utils._model.changes import Outcome
+from ...module_utils._checks.catalogue import BUILT_IN
+from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Resource
+from ...module_utils._model.merge_patch import leaves
 from ...module_utils._text.display import counted, one_line
 from .document import moment
 
 _CHECKS = {
     "cluster": "Cluster",
-    "crd_fields": "CRD fields",
-    "machine_labels": "Machine labels",
-    "installer_pods": "Installer pods",
     "bootstrap_journal": "Bootstrap",
     "undo": "Undo",
+    **{check.id: check.title for check in BUILT_IN.values()},
 }
 _RUNS = {
     "audit": "Fleet audit",
@@ -77,8 +78,11 @@ def severities(counts: Mapping[str, int]) -> str:
 
 def change(action: Json) -> str:
     """What an action does to its object."""
-    labels = action.get("labels") or {}
-    parts = [f"remove {key}" if value is None else f"{key}={value}" for key, value in labels.items()]
+    values = dict(action.get("labels") or {})
+    if isinstance(action.get("patch"), dict):
+        for path, value in leaves(action["patch"]):
+            values[".".join(path)] = None if value is None else json.dumps(value)
+    parts = [f"remove {key}" if value is None else f"{key}={value}" for key, value in values.items()]
     return ", ".join(parts) or str(action["verb"])
 
 
@@ -87,11 +91,22 @@ def summary(report: Json) -> list[str]:
     totals = report["totals"]
     statuses = ", ".join(f"{totals[status]} {words}" for status, words in STATUSES.items() if totals[status])
     sentences = [f"{counted(totals['clusters'], 'cluster')}: {statuses or 'nothing to report'}."]
+    if coverage := checks_run(report):
+        sentences.append(coverage)
     if changes := tally(totals["outcomes"]):
         sentences.append(f"Changes: {changes}.")
     if comparison := report.get("comparison"):
         sentences.append(f"Since {when(comparison['previous_generated_at'])}: {differences(comparison)}.")
     return sentences
+
+
+def checks_run(report: Json) -> str:
+    """How many of the available checks ran. It is empty for a run that has no checks, such as an undo."""
+    entries = [entry for entry in report["clusters"].values() if isinstance(entry.get("available"), int)]
+    if not entries:
+        return ""
+    ran = len({check for entry in entries for check in entry["checks"]})
+    return f"{ran} of {max(ran, *(entry['available'] for entry in entries))} available checks ran."
 
 
 def differences(comparison: Json) -> str:

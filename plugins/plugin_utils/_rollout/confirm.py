@@ -2,33 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from ...module_utils._model.changes import Outcome
-from ...module_utils._model.data import Json
-from ...module_utils._model.findings import Severity
+from ...module_utils._model.change import Change, Outcome
+from ...module_utils._model.data import Json, dig
+from ...module_utils._model.findings import CLUSTER, Severity
 from ...module_utils._text.display import counted, one_line
-from .._entries import findings_of, has_failed, note
+from .._results.entries import findings_of, has_failed, note
 
-_LOOK = "Look at the cluster before going on. The undo playbook puts labels back."
-
-
-@dataclass(frozen=True, slots=True)
-class Readings:
-    """The roles' results by check, and cluster_info's."""
-
-    results: Mapping[str, Json]
-    health: Json
+_LOOK = "Look at the cluster before going on. The undo playbook takes back labels and patches."
 
 
-def merged_actions(planned: Sequence[Json], written: Mapping[str, Json]) -> list[Json]:
-    """The writers' outcomes, and the plan's own reasons for what it withheld from them."""
+def merged_actions(planned: Sequence[Json], written: Json) -> list[Json]:
+    """The writer's outcomes, and the plan's own reasons for what it withheld from the writer."""
 
-    def key(action: Json) -> tuple[str, ...]:
-        return action["verb"], action["resource"]["namespace"], action["resource"]["name"]
+    def key(action: Json) -> tuple[str | None, ...]:
+        return action["check"], *(action["resource"][part] for part in ("kind", "namespace", "name"))
 
-    done = {key(action): action for result in written.values() for action in result.get("actions") or ()}
+    done = {key(action): action for action in written.get("actions") or ()}
     untried = {"outcome": Outcome.SKIPPED.value, "reason": "It was not tried, since the task failed."}
     merged = []
     for action in planned:
@@ -38,46 +29,51 @@ def merged_actions(planned: Sequence[Json], written: Mapping[str, Json]) -> list
     return [*merged, *done.values()]
 
 
-def problems(turn: Json, written: Mapping[str, Json], before: Json, after: Readings | None) -> list[Json]:
-    """A finding for each way in which a cluster's remediation failed. `after` is None in check mode."""
-    found = [
-        finding
-        for check, result in written.items()
-        for finding in findings_of(check, result)
-        if finding["severity"] == Severity.UNKNOWN and (has_failed(result) or _withheld_everything(result))
-    ]
-    seen = [result["cluster"]["id"] for result in written.values() if (result.get("cluster") or {}).get("id")]
-    if any(cluster_id != turn["cluster_id"] for cluster_id in seen):
+def problems(plan: Json, written: Json, read_again: Json | None) -> list[Json]:
+    """A finding for each way in which a cluster's remediation failed. `read_again` is None in check mode."""
+    changes = [Change.from_dict(action) for action in written.get("actions") or ()]
+    fruitless = {change.check for change in changes}
+    fruitless -= {change.check for change in changes if change.outcome is not Outcome.SKIPPED}
+    found = []
+    for finding in _unknowns(written):
+        if has_failed(written) or finding["check"] in fruitless or (fruitless and finding["check"] == CLUSTER):
+            found.append(finding)
+    if dig(written, "cluster", "id") not in (None, plan["cluster_id"]):
         found.append(note("cluster_changed", Severity.UNKNOWN, "This host now reaches another cluster.", _LOOK))
-    if after:
-        found += (note(code, Severity.UNKNOWN, message, _LOOK) for code, message in _doubts(written, before, after))
+    if read_again is not None:
+        applied = [change for change in changes if change.outcome is Outcome.APPLIED]
+        doubts = [*_doubts_on_changes(applied, written, read_again), *_doubts_on_health(plan, read_again)]
+        found += [note(code, Severity.UNKNOWN, message, _LOOK, subject=message) for code, message in doubts]
     return found
 
 
-def _withheld_everything(result: Json) -> bool:
-    actions = result.get("actions") or ()
-    return bool(actions) and all(action["outcome"] == Outcome.SKIPPED for action in actions)
+def _unknowns(result: Json) -> list[Json]:
+    return [finding for finding in findings_of(CLUSTER, result) if finding["severity"] == Severity.UNKNOWN]
 
 
-def _doubts(written: Mapping[str, Json], before: Json, after: Readings) -> Iterator[tuple[str, str]]:
-    for check, result in written.items():
-        applied = [action for action in result.get("actions") or () if action["outcome"] == Outcome.APPLIED]
-        reread = after.results.get(check, {})
-        unknown = (finding for finding in findings_of(check, reread) if finding["severity"] == Severity.UNKNOWN)
-        if applied and any(finding not in (result.get("findings") or ()) for finding in unknown):
+def _doubts_on_changes(applied: Sequence[Change], written: Json, read_again: Json) -> Iterator[tuple[str, str]]:
+    known_gaps = written.get("findings") or ()
+    blind = {finding["check"] for finding in _unknowns(read_again) if finding not in known_gaps}
+    for check in dict.fromkeys(change.check for change in applied):
+        if check in blind or CLUSTER in blind:
             yield "unconfirmed", f"The changes of {check} cannot be confirmed, since reading again failed."
-        needed = {action["resource"]["uid"]: action for action in reread.get("actions") or ()}
-        if undone := [action for action in applied if _needed_again(action, needed.get(action["resource"]["uid"]))]:
-            name = undone[0]["resource"]["name"]
-            yield "change_reverted", f"{counted(len(undone), 'change')} did not hold, such as the one to {name}."
-    if after.health.get("degraded") is None:
+    needed = {(change.check, change.uid): change for change in map(Change.from_dict, read_again.get("actions") or ())}
+    undone = []
+    for change in applied:
+        again = needed.get((change.check, change.uid))
+        if again and change.operation.overlaps(again.operation):
+            undone.append(change)
+    if undone:
+        name = undone[0].resource.name
+        yield "change_reverted", f"{counted(len(undone), 'change')} did not hold, such as the one to {name}."
+
+
+def _doubts_on_health(plan: Json, read_again: Json) -> Iterator[tuple[str, str]]:
+    degraded = dig(read_again, "health", "degraded")
+    if degraded is None:
         yield "unconfirmed", "The operators' health cannot be read after the remediation."
-    elif degraded := sorted(set(after.health["degraded"]) - set(before["degraded"])):
-        yield "became_degraded", f"An operator became degraded during the remediation: {one_line('; '.join(degraded))}."
-
-
-def _needed_again(applied: Json, needed: Json | None) -> bool:
-    return needed is not None and ("labels" not in applied or bool(applied["labels"].keys() & needed["labels"].keys()))
+    elif newly := sorted(set(degraded) - set(plan["degraded"])):
+        yield "became_degraded", f"An operator became degraded during the remediation: {one_line('; '.join(newly))}."
 
 
 def reason_to_halt(failed: Sequence[str], max_failures: int, *, is_canary: bool, proven: bool) -> str | None:

@@ -2,138 +2,110 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
-from ...module_utils._engine.approval import Approval, restrict
-from ...module_utils._engine.remediation import hold
-from ...module_utils._model.changes import Action, Verb, skip_planned
-from ...module_utils._model.data import Json
-from ...module_utils._model.findings import Resource, Severity
+from ...module_utils._engine.guards import guard, is_frozen
+from ...module_utils._model.change import Change, count_planned, withhold
+from ...module_utils._model.data import Json, dig
+from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted
-from .._entries import findings_of, has_failed, note
+from .._results.entries import note
+from .candidate import Candidate
 from .settings import Settings
-
-WRITERS = {"machine_labels": Verb.LABEL, "installer_pods": Verb.DELETE}
-"""The roles that can remediate, and the verb of each one's actions."""
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    """One inventory host, as its audit and its variables describe it."""
-
-    results: Mapping[str, Json]
-    health: Json | None = None
-    failed: bool = False
-    frozen: object = False
-    limits: Mapping[str, int] = field(default_factory=dict)
-    """The most changes allowed, by the prefix of the variable that says so: `fleetward` or a role's name."""
-    approvals: Mapping[str, Approval] = field(default_factory=dict)
-    reasons: Mapping[Resource, str] = field(default_factory=dict)
-
-    @property
-    def is_broken(self) -> bool:
-        return self.failed or any(map(has_failed, self.results.values()))
-
-    @property
-    def cluster(self) -> Json:
-        return next((result["cluster"] for result in self.results.values() if result.get("cluster")), {})
 
 
 @dataclass(slots=True)
-class Turn:
+class ClusterPlan:
     """What is to happen to one host."""
 
     cluster_id: str | None
-    actions: list[Action]
+    changes: list[Change]
+    degraded: list[str] | None = None
+    """The operators that were degraded before any write."""
     notes: list[Json] = field(default_factory=list)
     duplicate: bool = False
     refused: bool = False
 
     @property
-    def changes(self) -> int:
-        return sum(action.is_planned for action in self.actions)
+    def planned(self) -> int:
+        return count_planned(self.changes)
 
     def skip(self, *notes: Json) -> None:
-        self.actions = skip_planned(self.actions, notes[0]["message"])
+        self.changes = withhold(self.changes, notes[0]["message"])
         self.notes += notes
 
     def to_dict(self) -> Json:
-        actions = [action.to_dict() for action in self.actions]
-        flags = {"duplicate": self.duplicate, "refused": self.refused}
-        return {"cluster_id": self.cluster_id, "actions": actions, "notes": self.notes, **flags}
+        return {
+            "cluster_id": self.cluster_id,
+            "actions": [change.to_dict() for change in self.changes],
+            "degraded": self.degraded,
+            "notes": self.notes,
+            "duplicate": self.duplicate,
+            "refused": self.refused,
+        }
 
 
 def shared_freezes(hosts: Mapping[str, tuple[str | None, object]]) -> dict[str, object]:
     """A freeze is on the cluster, whichever host reaches it. `hosts` gives each one's cluster id and own freeze."""
-    by_id = {cluster_id: frozen for cluster_id, frozen in hosts.values() if cluster_id and hold(frozen, False)}
+    by_id = {cluster_id: frozen for cluster_id, frozen in hosts.values() if cluster_id and is_frozen(frozen)}
     return {host: by_id.get(cluster_id or "", frozen) for host, (cluster_id, frozen) in hosts.items()}
 
 
-def plan_fleet(candidates: Mapping[str, Candidate], settings: Settings) -> tuple[dict[str, Turn], list[list[str]]]:
-    """Each host's turn, and the waves of those that have something to change."""
-    freezes = shared_freezes({host: (each.cluster.get("id"), each.frozen) for host, each in candidates.items()})
+def plan_fleet(
+    candidates: Mapping[str, Candidate], settings: Settings
+) -> tuple[dict[str, ClusterPlan], list[list[str]]]:
+    """Each host's plan, and the waves of those that have something to change."""
+    freezes = shared_freezes({host: (each.identity.id, each.rules.frozen) for host, each in candidates.items()})
     owners: dict[str, str] = {}
-    turns = {}
+    plans = {}
     for host, candidate in candidates.items():
-        turn = turns[host] = _approved_turn(candidate)
+        cluster_id = candidate.identity.id
         if candidate.is_broken:
-            turn.actions = skip_planned(turn.actions, "A task failed on this cluster, so nothing was changed.")
-        elif turn.cluster_id and owners.setdefault(turn.cluster_id, host) != host:
-            turn.actions = skip_planned(turn.actions, f"This cluster is remediated as {owners[turn.cluster_id]}.")
-            turn.duplicate = True
-        elif turn.changes and (obstacles := _obstacles(candidate, turn, freezes[host])):
-            turn.skip(*obstacles)
+            reason = "A task failed on this cluster, so nothing was changed."
+            plans[host] = ClusterPlan(cluster_id, withhold(candidate.changes, reason))
+        elif cluster_id and owners.setdefault(cluster_id, host) != host:
+            reason = f"This cluster is remediated as {owners[cluster_id]}."
+            plans[host] = ClusterPlan(cluster_id, withhold(candidate.changes, reason), duplicate=True)
+        else:
+            plans[host] = _guarded(candidate, freezes[host])
 
     named = () if isinstance(settings.canary, int) else settings.canary
     if broken := [host for host in named if host in candidates and candidates[host].is_broken]:
         message = f"Nothing was written: the canary {broken[0]} could not be checked."
-        _refuse([turn for turn in turns.values() if turn.changes], message, "Put that right, or name another canary.")
-    total = sum(turn.changes for turn in turns.values())
-    if total > settings.fleet_max_changes:
-        limit = settings.fleet_max_changes
+        _refuse([plan for plan in plans.values() if plan.planned], message, "Put that right, or name another canary.")
+    total, limit = sum(plan.planned for plan in plans.values()), settings.fleet_max_changes
+    if total > limit:
         message = (
             f"Nothing was written: the fleet's {counted(total, 'change')} exceed fleetward_fleet_max_changes, {limit}."
         )
-        _refuse([turn for turn in turns.values() if turn.changes], message, "Review the plan, then raise the limit.")
-    return turns, settings.cut([host for host, turn in turns.items() if turn.changes])
+        _refuse([plan for plan in plans.values() if plan.planned], message, "Review the plan, then raise the limit.")
+    return plans, settings.cut([host for host, plan in plans.items() if plan.planned])
 
 
-def refuse_fleet(results: Mapping[str, Mapping[str, Json]], message: str) -> dict[str, Turn]:
-    """The turns of a run whose settings or approved plan cannot be used."""
-    turns = {host: _approved_turn(Candidate(found)) for host, found in results.items()}
-    _refuse(list(turns.values()), message, "Put that right and run again. Nothing was written.")
-    return turns
+def refuse_fleet(candidates: Mapping[str, Candidate], message: str) -> dict[str, ClusterPlan]:
+    """The plans of a run whose settings or approved plan cannot be used."""
+    plans = {host: ClusterPlan(candidate.identity.id, candidate.changes) for host, candidate in candidates.items()}
+    _refuse(plans.values(), message, "Put that right and run again. Nothing was written.")
+    return plans
 
 
-def _refuse(turns: Sequence[Turn], message: str, remedy: str) -> None:
-    for turn in turns:
-        turn.skip(note("run_refused", Severity.UNKNOWN, message, remedy))
-        turn.refused = True
+def _refuse(plans: Iterable[ClusterPlan], message: str, remedy: str) -> None:
+    for plan in plans:
+        plan.skip(note("run_refused", Severity.UNKNOWN, message, remedy))
+        plan.refused = True
 
 
-def _approved_turn(candidate: Candidate) -> Turn:
-    turn = Turn(candidate.cluster.get("id"), [])
-    for check, verb in WRITERS.items():
-        result = candidate.results.get(check, {})
-        actions = [Action.from_dict(action) for action in result.get("actions") or ()]
-        if result and not has_failed(result) and (approval := candidate.approvals.get(check)):
-            actions = restrict(actions, approval.actions_for(turn.cluster_id, verb), candidate.reasons.get)
-        turn.actions += actions
-    return turn
-
-
-def _obstacles(candidate: Candidate, turn: Turn, frozen: object) -> list[Json]:
-    if held := hold(frozen, candidate.cluster.get("upgrading")):
-        return [held.to_dict()]
-    health = candidate.health or {}
-    if health.get("degraded") is None or not turn.cluster_id:
-        message = "Nothing was changed: the cluster's id or its operators' health cannot be read."
+def _guarded(candidate: Candidate, frozen: object) -> ClusterPlan:
+    guarded = guard(candidate.changes, candidate.identity, replace(candidate.rules, frozen=frozen), candidate.explain)
+    changes = [*guarded.changes, *candidate.approved_in_vain]
+    plan = ClusterPlan(candidate.identity.id, changes, dig(candidate.result, "health", "degraded"))
+    if guarded.obstacle:
+        plan.notes.append(guarded.obstacle.to_dict())
+    elif plan.planned and plan.degraded is None:
+        # A wave is judged by which operators it leaves degraded, so that must be known beforehand.
+        message = "Nothing was changed: the health of the cluster's operators cannot be read."
         remedy = "Put right what the other findings name, and run again."
-        return [note("health_unknown", Severity.UNKNOWN, message, remedy), *findings_of("cluster", health)]
-    for prefix, limit in candidate.limits.items():
-        count = sum(action.is_planned and WRITERS.get(prefix, action.verb) is action.verb for action in turn.actions)
-        if count > limit:
-            message = f"Nothing was changed: {counted(count, 'change')} exceed {prefix}_max_changes, {limit}."
-            return [note("too_many_changes", Severity.UNKNOWN, message, "Review the plan, then raise the limit.")]
-    return []
+        causes = dig(candidate.result, "health", "findings") or ()
+        plan.skip(note("health_unknown", Severity.UNKNOWN, message, remedy), *causes)
+    return plan

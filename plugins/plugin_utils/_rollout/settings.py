@@ -11,6 +11,7 @@ from typing import Any
 from ...module_utils._errors import InputError
 from ...module_utils._text.display import one_line
 from ...module_utils._text.durations import parse_duration
+from .._config.variables import whole_number
 
 DEFAULTS: dict[str, Any] = {
     "fleetward_canary": 1,
@@ -19,12 +20,6 @@ DEFAULTS: dict[str, Any] = {
     "fleetward_fleet_max_changes": 10000,
     "fleetward_settle": 0,
 }
-
-
-def whole_number(value: object, name: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,12}", str(value).strip()):
-        raise InputError(f"{name} must be a whole number that is not negative, not '{one_line(value)}'.")
-    return int(str(value))
 
 
 @dataclass(frozen=True, slots=True)

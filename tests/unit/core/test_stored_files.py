@@ -8,29 +8,38 @@ from pathlib import Path
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._engine import backups as _backups
-from ansible_collections.fleetward.openshift.plugins.module_utils._engine.approval import Approval, restrict
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine.approval import (
+    Approval,
+    restrict,
+    stored_change,
+)
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
-from ansible_collections.fleetward.openshift.plugins.module_utils._model.changes import Action, Verb
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.kinds import MACHINES
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.operations import Relabel
 
 STORED = Path(__file__).parent / "stored"
 PLAN = json.loads((STORED / "plan-1.json").read_text())
 ENTRY = PLAN["clusters"]["prod"]
-LABEL = Action.from_dict(ENTRY["actions"][0])
+LABEL = stored_change(ENTRY["actions"][0])
 ZONE = "machine.openshift.io/zone"
 NOW = datetime(2026, 1, 5, 12, tzinfo=UTC)
+
+
+def relabelling(labels, previous=None):
+    return replace(LABEL, operation=Relabel(labels, previous or dict.fromkeys(labels)))
 
 
 @pytest.mark.parametrize("form", [str(STORED / "plan-1.json"), PLAN, ENTRY, ENTRY["actions"]])
 def test_every_form_of_a_plan_approves_its_planned_actions_only(form):
     approval = Approval.load(form, "24h", NOW)
-    assert (approval.actions_for("c1", Verb.LABEL), approval.actions_for("c1", Verb.DELETE)) == ([LABEL], [])
-    assert (approval.actions_for("c2", Verb.LABEL) is None) == (form is not ENTRY["actions"])
+    assert (approval.changes_for("c1", "machine_labels"), approval.changes_for("c1", "installer_pods")) == ([LABEL], [])
+    assert (approval.changes_for("c2", "machine_labels") is None) == (form is not ENTRY["actions"])
 
 
 @pytest.mark.parametrize(
     ("plan", "cause"),
     [
-        ({**PLAN, "format_version": 2}, "has format_version 2"),
+        ({**PLAN, "format_version": 3}, "has format_version 3"),
         ({**PLAN, "generated_at": "2026-01-04T11:00:00Z"}, "1d1h old"),
         ({**PLAN, "generated_at": "2027-01-01T00:00:00Z"}, "age cannot be checked"),
         ({**PLAN, "generated_at": None}, "age cannot be checked"),
@@ -53,9 +62,9 @@ def test_a_plan_that_cannot_be_trusted_is_refused(plan, cause):
         (LABEL, [], "not in the approved plan"),
         (LABEL, None, "no cluster with this id"),
         (replace(LABEL, uid="new"), [LABEL], "UID differs"),
-        (replace(LABEL, labels={ZONE: "b"}), [LABEL], "labels are not those"),
-        (replace(LABEL, labels={ZONE: "a", "more": "x"}), [LABEL], "labels are not those"),
-        (replace(LABEL, previous={ZONE: "theirs"}), [LABEL], "labels are not those"),
+        (relabelling({ZONE: "b"}), [LABEL], "labels are not those"),
+        (relabelling({ZONE: "a", "more": "x"}), [LABEL], "labels are not those"),
+        (relabelling({ZONE: "a"}, {ZONE: "theirs"}), [LABEL], "labels are not those"),
         (None, [LABEL], "no longer right. It has its labels."),
     ],
 )
@@ -67,13 +76,13 @@ def test_anything_beyond_the_plan_is_skipped(fresh, approved, reason):
 
 def test_a_stored_backup_opens():
     (action,) = _backups.read_all(_backups.find_root(str(STORED)), "c1")
-    assert action.backed_up(None) == LABEL
+    assert (action.backed_up(None), action.api) == (LABEL, MACHINES)
 
 
 def test_backups_never_overwrite_or_leave_their_folder(tmp_path):
     saver = _backups.Backups(str(tmp_path / "backup"), {"id": "../.."})
     long_name = replace(LABEL, resource=replace(LABEL.resource, name="../" * 84))
-    paths = {saver.save(action, {}) for action in (LABEL, LABEL, long_name)}
+    paths = {saver.save(action, MACHINES, {}) for action in (LABEL, LABEL, long_name)}
     assert paths == set(map(str, tmp_path.glob("backup/*/*")))
     assert len(list(_backups.read_all(tmp_path / "backup", "../.."))) == 3
 

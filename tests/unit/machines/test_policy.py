@@ -9,7 +9,6 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machin
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.policy import (
     Policy,
     assess,
-    label_action,
 )
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.providers import (
     INSTANCE_TYPE,
@@ -17,7 +16,6 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machin
     REGION,
     ZONE,
 )
-from ansible_collections.fleetward.openshift.plugins.module_utils._checks.machine_labels.undo import plan_undo
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.name_rules import is_label_key
 from lab import crds, objects
 
@@ -68,7 +66,7 @@ def test_each_provider_by_kind_and_by_platform(provider):
 @pytest.mark.parametrize("spec", [{"kind": "NewCloudSpec", "zone": "z"}, {"kind": 5}])
 def test_an_unknown_kind_is_not_read_as_the_platforms(spec):
     found = assessed(machine(spec), "GCP")
-    assert (found.action, codes(found)) == (None, [("unknown_provider", "warning")])
+    assert (found.change, codes(found)) == (None, [("unknown_provider", "warning")])
 
 
 @pytest.mark.parametrize("spec", [None, "text", [], {"zone": "", "region": None}])
@@ -79,7 +77,7 @@ def test_an_empty_spec_gives_nothing(spec):
 @pytest.mark.parametrize("flavor", ["Small HD 4GB", "a" * 64, "-a", "a\n", "é", ["a"], {"a": 1}])
 def test_an_illegal_value_is_skipped_and_never_mangled(flavor):
     found = assessed(machine({"flavor": flavor, "availabilityZone": "nova"}), "OpenStack")
-    assert found.action.labels == {ZONE: "nova"}
+    assert found.change.operation.labels == {ZONE: "nova"}
     assert ("illegal_label_value", "warning") in codes(found)
 
 
@@ -87,20 +85,20 @@ def test_an_illegal_value_is_skipped_and_never_mangled(flavor):
 def test_an_existing_value_changes_only_with_overwrite(current):
     subject = machine({"zone": "z"}, {INSTANCE_TYPE: "t", REGION: "r", ZONE: current})
     found = assessed(subject, "GCP")
-    assert (found.action, codes(found)) == (None, [("labels_differ", "info")])
+    assert (found.change, codes(found)) == (None, [("labels_differ", "info")])
     assert found.to_dict()["differing"] == {ZONE: {"current": current, "expected": "z"}}
-    action = assessed(subject, "GCP", overwrite=True).action
+    action = assessed(subject, "GCP", overwrite=True).change.operation
     assert (action.labels, action.previous) == ({ZONE: "z"}, {ZONE: current})
 
 
 def test_mappings_add_labels_and_outrank_the_provider_only_with_a_value():
     mappings = {ZONE: "spec.rack", REGION: "spec.absent", "spot": "spec.spot", "disks": "length(spec.disks)"}
     found = assessed(machine({"zone": "z", "region": "r"}, rack="r7", spot=False, disks=[]), "GCP", mappings=mappings)
-    assert found.action.labels == {ZONE: "r7", REGION: "r", "spot": "false", "disks": "0"}
+    assert found.change.operation.labels == {ZONE: "r7", REGION: "r", "spot": "false", "disks": "0"}
 
 
 def test_a_hand_over_to_cluster_api_counts_from_the_request():
-    assert assessed(machine({"zone": "z"}, authoritativeAPI="ClusterAPI"), "GCP").action is None
+    assert assessed(machine({"zone": "z"}, authoritativeAPI="ClusterAPI"), "GCP").change is None
 
 
 @pytest.mark.parametrize(
@@ -134,18 +132,3 @@ def test_label_keys():
 def test_columns():
     assert check_columns(crds.machine(), "v1beta1") == []
     assert "TYPE, REGION, ZONE" in check_columns(crds.machine(columns_read_labels=False), "v1beta1")[0].message
-
-
-def test_undo_walks_back_through_several_changes_and_respects_selectors():
-    changes = [label_action(machine(), {ZONE: "a"}, ""), label_action(machine(labels={ZONE: "a"}), {ZONE: "b"}, "")]
-    (action,) = plan_undo(machine(labels={ZONE: "b"}), changes, [])
-    assert (action.outcome, action.labels) == ("planned", {ZONE: None})
-    owner = Selector.of("MachineSet", objects.machine_set("s", {"matchLabels": {ZONE: "b"}}))
-    for labels, selectors, reason in (
-        ({ZONE: "b"}, [owner], "out of"),
-        ({ZONE: "c"}, [], "changed"),
-        ({}, [], "already"),
-    ):
-        (action,) = plan_undo(machine(labels=labels), changes, selectors)
-        assert action.outcome == "skipped"
-        assert reason in action.reason

@@ -7,6 +7,7 @@ OTHER = "MachineConfig.spec.kernelType"
 BOTH = {PASSWD: "declared", OTHER: "declared"}
 UNREAD = finding(severity="unknown", name=None, code="forbidden")
 ROLLOUT = finding("installer_pods", "warning", "cluster", "rollout_in_progress", kind="KubeAPIServer", namespace=None)
+PODS = {"kind": "Pod", "namespace": "openshift-kube-apiserver", "name": None}
 DUPLICATE = finding("cluster", code="duplicate_cluster", name=None, kind="Cluster")
 
 # Before, now, and then how many findings are new, resolved and unchecked.
@@ -24,7 +25,8 @@ CASES = {
     "the check did not run": (entry(finding(), pod(1)), entry(checks=["installer_pods"]), (0, 1, 1)),
     "a part could not be read": (entry(finding(), pod(1)), entry(UNREAD), (1, 1, 1)),
     "the field is no longer asked": (entry(pruned(OTHER), fields=BOTH), entry(), (0, 0, 1)),
-    "one namespace stood down": (entry(pod(1), pod(1, "openshift-etcd")), entry(ROLLOUT), (1, 1, 1)),
+    "one namespace stood down": (entry(pod(1), pod(1, "openshift-etcd")), entry(ROLLOUT, left_out=[PODS]), (1, 1, 1)),
+    "the options have changed": (entry(finding()), entry(scope="narrower"), (0, 0, 1)),
     "the name is now another cluster's": (entry(finding()), entry(id="id-2"), (0, 0, 1)),
     "the host is a duplicate": (entry(finding()), entry(DUPLICATE), (1, 0, 1)),
 }

@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._entries import with_duplicates_noted
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import runner, slices
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.compare import compared
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import with_duplicates_noted
 from support.report import NOW, bootstrap, down, entry, finding, lost, pod, report, validate
 
 LATER = NOW + timedelta(hours=1)

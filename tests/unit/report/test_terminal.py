@@ -1,5 +1,5 @@
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._entries import entry_of
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.terminal import render
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of
 from support.report import PASSWD, down, entry, finding, hostile, large, pruned, report
 
 

@@ -3,12 +3,13 @@ import re
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.guards import Variables
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.guards import writer_options
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.variables import Variables
 from support.ansible import ROOT
 
 
 def guards(**variables):
-    return Variables(variables, lambda value: value).guards("installer_pods")
+    return writer_options(Variables(variables, lambda value: value), "installer_pods")
 
 
 def test_a_roles_own_variable_outranks_the_shared_one():

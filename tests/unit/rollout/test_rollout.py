@@ -1,14 +1,15 @@
 import pytest
 
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine.guards import Limit, Rules
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.findings import Severity
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._entries import entry_of, note
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of, note
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.candidate import Candidate
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.confirm import (
-    Readings,
     problems,
     reason_to_halt,
 )
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.plan import Candidate, plan_fleet
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.plan import plan_fleet
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.settings import Settings
 
 HOSTS = [f"c{number}" for number in range(200)]
@@ -20,17 +21,21 @@ def settings(**given):
     return Settings.of({f"fleetward_{name}": value for name, value in given.items()}, HOSTS)
 
 
-def result(cluster_id="x", count=1, verb="delete", outcome="planned", **more):
-    resources = [
-        {"kind": "Pod", "namespace": "n", "name": f"p{number}", "uid": f"u{number}"} for number in range(count)
-    ]
-    actions = [{"verb": verb, "resource": resource, "outcome": outcome} for resource in resources]
-    return {"cluster": {"id": cluster_id}, "findings": [], "actions": actions, **more}
+def actions(check, verb, count, outcome="planned"):
+    resources = [{"kind": "Pod", "namespace": "n", "name": f"p{n}", "uid": f"u{n}"} for n in range(count)]
+    return [{"check": check, "verb": verb, "resource": resource, "outcome": outcome} for resource in resources]
 
 
-def candidate(cluster_id, pods=1, machines=0, health=HEALTHY, **more):
-    results = {"machine_labels": result(cluster_id, machines, "label"), "installer_pods": result(cluster_id, pods)}
-    return Candidate(results, health, **more)
+def result(cluster_id="x", count=1, outcome="planned", **more):
+    deletions = actions("installer_pods", "delete", count, outcome)
+    return {"cluster": {"id": cluster_id}, "findings": [], "actions": deletions, "health": HEALTHY, **more}
+
+
+def candidate(cluster_id, pods=1, machines=0, health=HEALTHY, failed=False, frozen=False, limits=()):
+    found = result(cluster_id, pods, health=health)
+    found["actions"] += actions("machine_labels", "label", machines)
+    limits = [Limit(f"{name}_max_changes", limits[name], None if name == "fleetward" else name) for name in limits]
+    return Candidate(found, failed, Rules(frozen, limits))
 
 
 @pytest.mark.parametrize(
@@ -64,8 +69,8 @@ def test_a_wrong_setting_is_named(given):
 def test_a_canary_must_prove_something():
     assert "proved nothing" in reason_to_halt([], 9, is_canary=True, proven=False)
     assert reason_to_halt([], 0, is_canary=False, proven=False) is None
-    turns, waves = plan_fleet({"c0": candidate("0", failed=True), "c1": candidate("1")}, settings(canary="c0"))
-    assert (waves, turns["c1"].refused) == ([], True)
+    plans, waves = plan_fleet({"c0": candidate("0", failed=True), "c1": candidate("1")}, settings(canary="c0"))
+    assert (waves, plans["c1"].refused) == ([], True)
 
 
 def test_each_guard_holds_back_only_its_own_cluster():
@@ -79,10 +84,10 @@ def test_each_guard_holds_back_only_its_own_cluster():
         "twin": candidate("6", frozen=True),
         "at its limits": candidate("7", pods=2, machines=1, limits={"fleetward": 3, "machine_labels": 1}),
     }
-    turns, waves = plan_fleet(candidates, settings(fleet_max_changes=3))
+    plans, waves = plan_fleet(candidates, settings(fleet_max_changes=3))
     assert waves == [["at its limits"]]
-    assert "2 changes exceed installer_pods_max_changes" in turns["too many pods"].notes[0]["message"]
-    assert {host: [item["code"] for item in turn.notes] for host, turn in turns.items() if turn.notes} == {
+    assert "2 changes exceed installer_pods_max_changes" in plans["too many pods"].notes[0]["message"]
+    assert {host: [item["code"] for item in plan.notes] for host, plan in plans.items() if plan.notes} == {
         "too many in all": ["too_many_changes"],
         "too many pods": ["too_many_changes"],
         "no health": ["health_unknown", "forbidden"],
@@ -106,9 +111,7 @@ def test_each_guard_holds_back_only_its_own_cluster():
     ],
 )
 def test_what_fails_a_cluster(written, reread, health, codes):
-    found = problems(
-        {"cluster_id": "x"}, {"installer_pods": written}, HEALTHY, Readings({"installer_pods": reread}, health)
-    )
+    found = problems({"cluster_id": "x", "degraded": HEALTHY["degraded"]}, written, {**reread, "health": health})
     assert [finding["code"] for finding in found] == codes
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future
 
-from ..._api.client import JSON, Client
 from ..._model.findings import Resource
 from ..._model.kinds import CRDS, LEGACY_CRDS
 from ..._model.request_errors import ClusterError, NoAnswer
+from ..._model.source import JSON, Server
 from .definition import Definition, parse_definition
 from .discovery import Discovery, expected_shape
 from .fields import CRD_KIND
@@ -21,12 +21,12 @@ _TABLE = "".join(f"{JSON};as=Table;g=meta.k8s.io;v={version}," for version in ("
 _NAMES_ONLY = "?includeObject=None&resourceVersion=0"
 
 
-def find_crds(client: Client, wanted: Collection[Wanted]) -> dict[Wanted, Lookup]:
+def find_crds(server: Server, wanted: Collection[Wanted]) -> dict[Wanted, Lookup]:
     """A lookup for each name. One that could not be finished holds the problem."""
     found: dict[Wanted, Lookup] = {}
     try:
         if wanted:
-            _Search(client, wanted, found).run()
+            _Search(server, wanted, found).run()
     except ClusterError as error:
         return {name: found.get(name) or _failed(error) for name in wanted}
     return found
@@ -37,11 +37,11 @@ def _failed(error: ClusterError) -> Lookup:
 
 
 class _Search:
-    def __init__(self, client: Client, wanted: Collection[Wanted], found: dict[Wanted, Lookup]) -> None:
-        self._client = client
+    def __init__(self, server: Server, wanted: Collection[Wanted], found: dict[Wanted, Lookup]) -> None:
+        self._server = server
         self._wanted = wanted
         self._found = found
-        self._discovery = Discovery(client)
+        self._discovery = Discovery(server)
         offered = self._discovery.versions.get(CRDS.group, [])
         self._api = LEGACY_CRDS if offered == [LEGACY_CRDS.version] else CRDS
         self._reads: dict[str, Future[Definition | None]] = {}
@@ -88,23 +88,22 @@ class _Search:
 
     def _start(self, crd: str) -> Future[Definition | None]:
         if crd not in self._reads:
-            self._reads[crd] = self._client.spawn(self._read, crd)
+            self._reads[crd] = self._server.spawn(self._read, crd)
         return self._reads[crd]
 
     def _read(self, crd: str) -> Definition | None:
-        data = self._client.find(self._api, crd)
+        data = self._server.find(self._api, crd)
         try:
             return None if data is None else parse_definition({**data, "apiVersion": f"/{self._api.version}"})
         except ValueError as error:
-            raise NoAnswer(f"The CRD {crd} at {self._client.server} cannot be understood: {error}.") from None
+            raise NoAnswer(f"The CRD {crd} at {self._server.url} cannot be understood: {error}.") from None
 
     def _installed(self) -> list[str]:
         path = self._api.path()
-        reply = self._client.get_path(path + _NAMES_ONLY, _TABLE)
-        with expected_shape(self._client, path):
+        reply = self._server.get_path(path + _NAMES_ONLY, _TABLE)
+        with expected_shape(self._server, path):
             if reply.get("kind") == "Table":
                 names = [str(row["cells"][0]) for row in reply["rows"] or ()]
             else:
                 names = [str(item["metadata"]["name"]) for item in reply["items"] or ()]
-        self._client.answered = True
         return names

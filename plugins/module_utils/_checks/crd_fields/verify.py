@@ -1,11 +1,10 @@
-"""Proves manifests with server-side dry runs. Every write here has dry_run set, so nothing is stored."""
+"""Proves manifests with server-side dry runs. Nothing is stored."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..._api.client import ATTEMPTS, Client
 from ..._manifests.checks import definition_of
 from ..._manifests.documents import Document
 from ..._manifests.results import ManifestResult
@@ -13,6 +12,7 @@ from ..._model.data import Json
 from ..._model.findings import Finding, Severity
 from ..._model.kinds import Api
 from ..._model.request_errors import ClusterError, Conflict, Forbidden, NotFound, Refused
+from ..._model.source import Server
 from . import releases
 from .definition import Definition
 from .dry_runs import SET_BY_THE_SERVER, Proof, after_acceptance, after_refusal, merged
@@ -20,11 +20,12 @@ from .lookup import Lookup, Wanted
 from .problems import CHECK, Code, Problem
 from .releases import Release
 
+_ATTEMPTS = 5
 _RIGHTS = "Grant get, create and update on this kind, which a dry run needs as a real write does; or leave verify off."
 
 
 def verify_manifests(
-    client: Client,
+    server: Server,
     manifests: Sequence[ManifestResult],
     lookups: Mapping[Wanted, Lookup],
     release: Release | None,
@@ -40,9 +41,9 @@ def verify_manifests(
         if release is None or release < releases.DRY_RUNS:
             cause = "The server is not known to run Kubernetes 1.13 or later, and an older one might store a dry run."
             return _unverified(manifest, "no_dry_run", cause, "Leave verify off for this cluster.")
-        return _verify(client, manifest, document, crd, namespace)
+        return _verify(server, manifest, document, crd, namespace)
 
-    return [run.result() for run in [client.spawn(verify, manifest) for manifest in manifests]]
+    return [run.result() for run in [server.spawn(verify, manifest) for manifest in manifests]]
 
 
 def _has_no_address(problem: Problem) -> bool:
@@ -52,7 +53,7 @@ def _has_no_address(problem: Problem) -> bool:
 
 
 def _verify(
-    client: Client, manifest: ManifestResult, document: Document, crd: Definition, default_namespace: str
+    server: Server, manifest: ManifestResult, document: Document, crd: Definition, default_namespace: str
 ) -> ManifestResult:
     api = Api(crd.names.group, document.version, crd.names.plural, crd.names.kind)
     namespace = (document.metadata("namespace") or default_namespace) if crd.namespaced else None
@@ -61,7 +62,7 @@ def _verify(
     sent = {**document.data, "metadata": metadata}
     proof: Proof | None
     try:
-        proof = after_acceptance(manifest.problems, sent, *_dry_run(client, api, sent, namespace))
+        proof = after_acceptance(manifest.problems, sent, *_dry_run(server, api, sent, namespace))
     except ClusterError as error:
         proof = None
         if isinstance(error, Refused):
@@ -71,7 +72,7 @@ def _verify(
     return replace(manifest, problems=proof.problems, disagreements=proof.disagreements, verified=True)
 
 
-def _dry_run(client: Client, api: Api, sent: Json, namespace: str | None) -> tuple[Json, bool]:
+def _dry_run(server: Server, api: Api, sent: Json, namespace: str | None) -> tuple[Json, bool]:
     """The reply, and whether the object exists.
 
     One that does is merged into, as oc apply would. That is done here, since a merge patch cannot carry a null.
@@ -79,16 +80,16 @@ def _dry_run(client: Client, api: Api, sent: Json, namespace: str | None) -> tup
     name = sent["metadata"].get("name")
     attempt = 0
     while True:
-        existing = client.find(api, name, namespace) if name else None
+        existing = server.find(api, name, namespace) if name else None
         try:
             if existing is None:
-                return client.write("POST", api, sent, namespace=namespace, dry_run=True), False
-            return client.write("PUT", api, merged(existing, sent), name, namespace, dry_run=True), True
+                return server.dry_run("POST", api, sent, None, namespace), False
+            return server.dry_run("PUT", api, merged(existing, sent), name, namespace), True
         except Conflict:
             attempt += 1
-            if attempt == ATTEMPTS:
+            if attempt == _ATTEMPTS:
                 raise
-            client.back_off(attempt)
+            server.back_off(attempt)
 
 
 def _explain(error: ClusterError, namespace: str | None) -> tuple[str, str, str]:

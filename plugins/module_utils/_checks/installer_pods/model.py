@@ -12,12 +12,6 @@ from ..._model.findings import Resource
 from ..._text.durations import parse_time
 
 CHECK = "installer_pods"
-OPERATOR_KINDS = {
-    "openshift-kube-apiserver": "KubeAPIServer",
-    "openshift-kube-controller-manager": "KubeControllerManager",
-    "openshift-kube-scheduler": "KubeScheduler",
-    "openshift-etcd": "Etcd",
-}
 
 
 class Role(StrEnum):

@@ -5,17 +5,18 @@ from __future__ import annotations
 from functools import partial
 
 from ..._model.findings import Finding, Resource, Severity
+from ..._model.kinds import STATIC_POD_OPERATORS
 from ..._text.display import counted, one_line
-from .model import CHECK, OPERATOR_KINDS, Operator
+from .model import CHECK, Operator
 
 
 def operator_resource(namespace: str) -> Resource:
-    return Resource(OPERATOR_KINDS[namespace], name="cluster")
+    return Resource(STATIC_POD_OPERATORS[namespace], name="cluster")
 
 
 def _nothing_pruned(namespace: str, code: str, cause: str, remedy: str = "") -> Finding:
     message = f"Nothing in {namespace} is pruned: {one_line(cause)}."
-    remedy = remedy or f"Look at: oc describe {OPERATOR_KINDS[namespace].lower()}.operator.openshift.io cluster"
+    remedy = remedy or f"Look at: oc describe {STATIC_POD_OPERATORS[namespace].lower()}.operator.openshift.io cluster"
     return Finding(CHECK, code, Severity.WARNING, operator_resource(namespace), message, remedy)
 
 

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from ..._model.changes import Action, Verb
+from ..._model.change import Change
 from ..._model.data import Json
 from ..._model.findings import Finding, Resource, Severity
+from ..._model.kinds import PODS
+from ..._model.operations import Delete
 from ..._text.display import counted
 from ..._text.durations import format_duration, parse_duration
 from .model import CHECK, Operator, Pod, Role, revision_limit
-
-FIXABLE = "pod_prunable"
-"""The code of the finding that a pod's deletion resolves."""
 
 _UNSELECTED = "It is a leftover, but select does not match it."
 
@@ -42,10 +41,8 @@ class Decision:
 
     def finding(self) -> Finding:
         remedy = "Run the remediate playbook, or the module installer_pod_prune."
-        return Finding(CHECK, FIXABLE, Severity.WARNING, self.pod.resource, self.reason, remedy)
-
-    def action(self) -> Action:
-        return Action(Verb.DELETE, self.pod.resource, self.pod.uid, self.reason)
+        change = Change(CHECK, Delete(), self.pod.resource, self.pod.uid, self.reason, PODS)
+        return Finding(CHECK, "pod_prunable", Severity.WARNING, self.pod.resource, self.reason, remedy, change=change)
 
     def to_dict(self) -> Json:
         resource, decision = self.pod.resource, "prune" if self.prune else "keep"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ..._model.changes import Labels
 from ..._model.data import Json
+from ..._model.operations import Labels
 
 
 def with_changes(labels: Mapping[str, str], changes: Labels) -> dict[str, str]:

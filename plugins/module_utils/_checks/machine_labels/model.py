@@ -33,8 +33,8 @@ class Machine:
         authorities = (status.get("authoritativeAPI"), spec.get("authoritativeAPI"))
         return cls(
             name=metadata["name"],
-            uid=metadata["uid"],
-            resource_version=metadata["resourceVersion"],
+            uid=metadata.get("uid") or "",
+            resource_version=metadata.get("resourceVersion") or "",
             labels=metadata.get("labels") or {},
             deleting=bool(metadata.get("deletionTimestamp")),
             authority=next((str(api) for api in authorities if api and api != "MachineAPI"), "MachineAPI"),

@@ -9,17 +9,16 @@ from typing import Any
 
 from ..._errors import InputError
 from ..._expressions import Expression
-from ..._model.changes import Action, Labels, Verb
+from ..._model.change import Change
 from ..._model.data import Json
 from ..._model.findings import Finding, Severity
+from ..._model.kinds import MACHINES
 from ..._model.name_rules import is_label_key, is_label_value
+from ..._model.operations import Labels, Relabel
 from ..._text.display import one_line
 from .labels import Selector, selector_move
 from .model import CHECK, Machine
 from .providers import COLUMN_LABELS, Provider, provider_of
-
-FIXABLE = "labels_missing"
-"""The code of the finding that a Machine's action resolves."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +44,15 @@ class Assessment:
     missing: dict[str, str]
     differing: dict[str, str]
     findings: list[Finding]
-    action: Action | None
+
+    @property
+    def change(self) -> Change | None:
+        return next((finding.change for finding in self.findings if finding.change), None)
 
     @property
     def reason(self) -> str:
-        if self.action:
-            return self.action.reason
+        if self.change:
+            return self.change.reason
         return " ".join(finding.message for finding in self.findings) or "It has its labels."
 
     def to_dict(self) -> Json:
@@ -76,21 +78,22 @@ def assess(machine: Machine, policy: Policy, platform: str | None, selectors: Se
     findings = list(_unfillable(machine, provider, wanted, needed))
     if differing and not policy.overwrite:
         findings.append(_differs(machine, differing))
-    action = None
     if changes:
         reason = f"It {_describe(machine, changes)}."
         finding = objection(machine, changes, selectors) or _unselected(machine, policy, reason)
         if finding is None:
             remedy = "Run the remediate playbook, or the module machine_label."
-            finding = Finding(CHECK, FIXABLE, Severity.WARNING, machine.resource, reason, remedy)
-            action = label_action(machine, changes, reason)
+            change = _relabelling(machine, changes, reason)
+            finding = Finding(
+                CHECK, "labels_missing", Severity.WARNING, machine.resource, reason, remedy, change=change
+            )
         findings.insert(0, finding)
-    return Assessment(machine, provider.platform if provider else None, missing, differing, findings, action)
+    return Assessment(machine, provider.platform if provider else None, missing, differing, findings)
 
 
-def label_action(machine: Machine, changes: Labels, reason: str) -> Action:
-    previous = {key: machine.labels.get(key) for key in changes}
-    return Action(Verb.LABEL, machine.resource, machine.uid, reason, machine.resource_version, changes, previous)
+def _relabelling(machine: Machine, changes: Labels, reason: str) -> Change:
+    operation = Relabel(changes, previous={key: machine.labels.get(key) for key in changes})
+    return Change(CHECK, operation, machine.resource, machine.uid, reason, MACHINES, machine.resource_version)
 
 
 def objection(machine: Machine, changes: Labels, selectors: Sequence[Selector]) -> Finding | None:
@@ -137,7 +140,7 @@ def _unfillable(
         if not is_label_value(value):
             message = f"'{one_line(value, 80)}' is not a legal label value, so {_short([key])} is left alone."
             remedy = "Give a legal value through mappings: at most 63 letters, digits, '-', '_' and '.'."
-            yield Finding(CHECK, "illegal_label_value", Severity.WARNING, machine.resource, message, remedy)
+            yield Finding(CHECK, "illegal_label_value", Severity.WARNING, machine.resource, message, remedy, key)
     absent = _short([key for key in COLUMN_LABELS.values() if key not in wanted and key not in machine.labels])
     remedy = "If the Machine holds the values elsewhere, name those places in mappings."
     if absent and provider:

@@ -15,15 +15,15 @@ from ansible.module_utils.parsing.convert_bool import boolean
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from ..module_utils._api.credentials import HAS_KUBERNETES
-from ..module_utils._api.target import TARGET_OPTIONS
-from ..module_utils._errors import FleetwardError, InputError
-from ..module_utils._expressions import HAS_JMESPATH
-from ..module_utils._jobs._job import Job, Task
-from ..module_utils._model.data import Json
-from ..module_utils._validation import validate
-from ._paths import locate
-from ._plain import plain
+from ...module_utils._api.credentials import HAS_KUBERNETES
+from ...module_utils._api.target import TARGET_OPTIONS
+from ...module_utils._errors import FleetwardError, InputError
+from ...module_utils._expressions import HAS_JMESPATH
+from ...module_utils._jobs._job import Job, Task
+from ...module_utils._model.data import Json
+from ...module_utils._validation import validate
+from .._paths import locate
+from .._plain import plain
 
 _CONNECTION_PATHS = ("ca_cert", "client_cert", "client_key")
 
@@ -40,15 +40,30 @@ class ClusterAction(ActionBase):
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         result: Json = super().run(tmp, task_vars)
-        job, name = self.job, type(self).__module__.rpartition(".")[2]
+        self._vars = task_vars or {}
         try:
-            self._refuse_ignored_delegation(task_vars or {})
-            params = self._params(job, name)
+            self._refuse_ignored_delegation(self._vars)
+            return {**result, **self._result()}
         except FleetwardError as error:
             return {**result, "changed": False, "failed": True, "msg": str(error)}
-        if self._fits_in_process(task_vars or {}):
-            return {**result, **self._run_in_process(job, params)}
-        return {**result, **self._run_as_module(name, params, task_vars or {})}
+
+    def _result(self) -> Json:
+        return self._run_job(self.job, type(self).__module__.rpartition(".")[2], plain(self._task.args))
+
+    def _run_job(self, job: Job, name: str, args: Json) -> Json:
+        """`name` is that of the job's module."""
+        params = self._params(job, name, args)
+        if self._fits_in_process(self._vars):
+            return self._run_in_process(job, params)
+        return self._run_as_module(name, params, self._vars)
+
+    def _locate(self, path: str) -> str:
+        return locate(path, self._loader.get_basedir())
+
+    def _absolute(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self._absolute(item) for item in value]
+        return self._locate(value) if isinstance(value, str) and "\n" not in value else value
 
     @property
     def _is_local(self) -> bool:
@@ -62,8 +77,7 @@ class ClusterAction(ActionBase):
             if "ansible_connection" not in own and delegate not in LOCALHOST:
                 raise InputError(f"To delegate this role to {delegate}, set ansible_connection: ssh on that host.")
 
-    def _params(self, job: Job, name: str) -> Json:
-        args = plain(self._task.args)
+    def _params(self, job: Job, name: str, args: Json) -> Json:
         targets = [option for option in TARGET_OPTIONS if option in args]
         if all(args[option] is None for option in targets):
             # A variable that came out as null must not select whichever cluster is the default.
@@ -78,12 +92,7 @@ class ClusterAction(ActionBase):
 
     def _with_absolute_paths(self, job: Job, params: Json) -> Json:
         """A local module starts in the playbook's folder and this process does not, so neither gets a relative path."""
-
-        def absolute(value: Any) -> Any:
-            if isinstance(value, list):
-                return [absolute(item) for item in value]
-            return locate(value, self._loader.get_basedir()) if isinstance(value, str) and "\n" not in value else value
-
+        absolute = self._absolute
         located = {option: absolute(params[option]) for option in (*_CONNECTION_PATHS, *job.paths)}
         kubeconfig = params["kubeconfig"]
         if isinstance(kubeconfig, str) and ("\n" in kubeconfig or kubeconfig.lstrip().startswith("{")):

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
-from ..module_utils._model.data import Json
-from ..module_utils._model.findings import Finding, Resource, Severity
-from ..module_utils._text.display import one_line
+from ...module_utils._model.data import Json
+from ...module_utils._model.findings import CLUSTER, Finding, Resource, Severity
+from ...module_utils._text.display import one_line
 
-CHECKS = ("crd_fields", "machine_labels", "installer_pods", "bootstrap_journal")
-"""The roles that feed the report. Each registers its module's result as `<role>_result`."""
+BOOTSTRAP = "bootstrap_journal"
+"""The role that feeds the report with an install's diagnosis."""
 
-_BOOTSTRAP_KEYS = ("status", "stage", "timeline", "waiting", "causes", "stats")
+_BOOTSTRAP_KEYS = ("status", "stage", "phase", "timeline", "waiting", "causes", "stats")
 
 
 class Status(StrEnum):
@@ -29,9 +29,9 @@ def status_of(findings: Iterable[Json]) -> Status:
     return Status.FINDINGS if severities - {Severity.INFO} else Status.CLEAN
 
 
-def note(code: str, severity: Severity, message: str, remedy: str, check: str = "cluster") -> Json:
+def note(code: str, severity: Severity, message: str, remedy: str, check: str = CLUSTER, subject: str = "") -> Json:
     """A finding about a cluster as a whole."""
-    return Finding(check, code, severity, Resource("Cluster"), message, remedy).to_dict()
+    return Finding(check, code, severity, Resource("Cluster"), message, remedy, subject).to_dict()
 
 
 def not_run(message: str, remedy: str) -> Json:
@@ -40,18 +40,20 @@ def not_run(message: str, remedy: str) -> Json:
 
 
 def entry_of(results: Mapping[str, Json], error: str | None = None) -> Json:
-    """`results` are by check, and `error` is the message of a task that failed without leaving a result."""
+    """`results` are by their source, and `error` is the message of a task that failed without leaving a result."""
     if not results and not error:
         return not_run("No check ran on this cluster.", "Run at least one of the collection's roles on it.")
     entry: Json = {"status": None, "cluster": {}, "checks": [], "findings": [], "actions": []}
-    for check, result in results.items():
-        entry["cluster"] = result.get("cluster") or entry["cluster"]
-        entry["checks"] += [check] if check in CHECKS else []
-        entry["findings"] += findings_of(check, result)
+    for source, result in _without_overlap(results).items():
+        # A check that works from files names no server, and must not hide the cluster that another check has read.
+        if not entry["cluster"].get("server") or (result.get("cluster") or {}).get("server"):
+            entry["cluster"] = result.get("cluster") or entry["cluster"]
+        entry["findings"] += findings_of(source, result)
         entry["actions"] += result.get("actions") or []
-        entry.update(_details(check, result))
+        entry.update({key: result[key] for key in ("available", "upgrade") if key in result})
+        _add_checks(entry, source, result)
     if error and not any(map(has_failed, results.values())):
-        entry["findings"].append(_failure("cluster", error))
+        entry["findings"].append(_failure(CLUSTER, error))
     if entry["cluster"].get("server") and not entry["cluster"].get("id") and not _names_cluster_version(entry):
         message = "The cluster's id cannot be read, so it cannot be told from others, approved or remediated."
         remedy = "Grant get on clusterversions.config.openshift.io and on the namespace kube-system."
@@ -86,7 +88,7 @@ def findings_of(check: str, result: Json) -> list[Json]:
     findings = list(result.get("findings") or [])
     message = result.get("msg") or "The task failed and gave no message; it may have run with no_log."
     explained = any(
-        finding["message"] == message or (check == "bootstrap_journal" and finding["severity"] in ("error", "unknown"))
+        finding["message"] == message or (check == BOOTSTRAP and finding["severity"] in ("error", "unknown"))
         for finding in findings
     )
     return [*findings, _failure(check, message)] if has_failed(result) and not explained else findings
@@ -97,12 +99,27 @@ def _failure(check: str, message: str) -> Json:
     return note("task_failed", Severity.UNKNOWN, one_line(message, 1000), remedy, check)
 
 
-def _details(check: str, result: Json) -> Json:
-    if check == "crd_fields":
-        manifests = [
-            {key: item.get(key) for key in ("name", "usable", "reason")} for item in result.get("manifests") or []
-        ]
-        return {"fields": result.get("fields") or [], "manifests": manifests}
-    if check == "bootstrap_journal" and "status" in result:
-        return {"bootstrap": {key: result.get(key) for key in _BOOTSTRAP_KEYS}}
-    return {}
+def _without_overlap(results: Mapping[str, Json]) -> Mapping[str, Json]:
+    """A check may have run through the role `checks` and again through a role of its own. The latter counts."""
+    together = results.get(CLUSTER, {})
+    again = [check for check in together.get("checks") or () if check in results]
+    if not again:
+        return results
+    rest = {key: [item for item in together[key] if item["check"] not in again] for key in ("findings", "actions")}
+    return {**results, CLUSTER: {**together, **rest}}
+
+
+def _add_checks(entry: Json, source: str, result: Json) -> None:
+    """Record which checks ran, what each has examined, and the details that it wants reported."""
+    if "checks" not in result and source not in (CLUSTER, "undo"):
+        entry["checks"] += [source] if source not in entry["checks"] else []
+    if source == BOOTSTRAP and "status" in result:
+        entry["bootstrap"] = {key: result.get(key) for key in _BOOTSTRAP_KEYS}
+    for check, own in (result.get("checks") or {}).items():
+        entry["checks"] += [check] if check not in entry["checks"] else []
+        examined = {key: own[key] for key in ("title", "scope", "left_out") if key in own}
+        for name, keys in (own.get("reported") or {}).items():
+            items = own["details"][name]
+            entry[name] = [{key: item.get(key) for key in keys} for item in items] if keys else items
+            examined.setdefault("lists", []).append(name)
+        entry.setdefault("examined", {})[check] = examined

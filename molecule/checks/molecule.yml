@@ -1,0 +1,3 @@
+---
+# The steps and the lab come from .config/molecule/config.yml.
+{}

@@ -1,0 +1,38 @@
+"""For each host: run backup_restore, for the checks that the tags choose. Private to the undo playbook."""
+
+from __future__ import annotations
+
+import os
+
+from ..module_utils._jobs.backup_restore import JOB
+from ..module_utils._model.data import Json
+from ..plugin_utils._actions.cluster import ClusterAction
+from ..plugin_utils._actions.tags import is_tagged
+from ..plugin_utils._config.connection import connection_options
+from ..plugin_utils._config.guards import writer_options
+from ..plugin_utils._config.variables import Variables
+from ..plugin_utils._plain import plain
+from ..plugin_utils._results.hosts import PREPARED, raw_variables
+
+_ANY_CHECK = "fleetward.any.check"
+"""A tag that nobody gives, which stands for each check that the tags do not name."""
+
+
+class ActionModule(ClusterAction):
+    def _result(self) -> Json:
+        given, host = Variables(self._vars, self._templar.template), self._vars["inventory_hostname"]
+        prepared = raw_variables(self._vars, host)[PREPARED]
+        options = {
+            **connection_options(given),
+            "src": given.first("fleetward_undo_from"),
+            "backup_dir": os.path.join(plain(prepared["report_dir"]), "backup"),
+            "max_changes": writer_options(given)["max_changes"],
+            "frozen": plain(prepared["frozen"][host]),
+            "skip_checks": plain(self._vars["ansible_skip_tags"]),
+        }
+        if not is_tagged(self._task, self._vars, _ANY_CHECK):
+            run_tags = plain(self._vars["ansible_run_tags"])
+            options["checks"] = [tag for tag in run_tags if is_tagged(self._task, self._vars, tag)]
+            if not options["checks"]:
+                return {"changed": False, "skipped": True, "msg": "The tags choose no check."}
+        return self._run_job(JOB, "backup_restore", options)

@@ -1,0 +1,8 @@
+from __future__ import annotations
+
+from ..module_utils._jobs.check_info import JOB
+from ..plugin_utils._actions.check import CheckAction
+
+
+class ActionModule(CheckAction):
+    job = JOB

@@ -1,0 +1,42 @@
+"""Options of the modules that run any checks."""
+
+from __future__ import annotations
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options:
+  checks:
+    description: Check ids, or the sets V(health), V(upgrade), V(housekeeping) and V(all).
+    type: list
+    elements: str
+    default: [crd_fields, machine_labels, installer_pods]
+  skip_checks:
+    description: Checks and sets to take out again.
+    type: list
+    elements: str
+    default: []
+  check_files:
+    description:
+      - Files or folders of your own checks, on the controller. Their checks run in addition to O(checks).
+      - A bad file is refused before the cluster is contacted.
+    type: list
+    elements: raw
+    default: []
+  check_options:
+    description:
+      - Options by check id. Every check takes C(severity), which replaces that of its warnings and errors, and
+        C(grace_period), which replaces its own. Some checks have more.
+    type: dict
+    default: {}
+  fixes:
+    description: The checks that may plan and make changes. Each must be named; a set is refused.
+    type: list
+    elements: str
+    default: [machine_labels, installer_pods]
+  target_version:
+    description:
+      - The OpenShift version that you mean to update to, such as V('4.19').
+      - It adds the sets V(upgrade) and V(health) to O(checks).
+    type: raw
+"""

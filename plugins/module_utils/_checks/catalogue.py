@@ -1,0 +1,33 @@
+"""Every built-in check. It is a written list, since Ansible packs a module by its static imports."""
+
+from __future__ import annotations
+
+from .._model.check import Check
+from .crd_fields.check import CRD_FIELDS
+from .installer_pods.check import INSTALLER_PODS
+from .machine_labels.check import MACHINE_LABELS
+
+# Checks run, and reports show them, in this order.
+_CHECKS: tuple[Check, ...] = (
+    CRD_FIELDS,
+    MACHINE_LABELS,
+    INSTALLER_PODS,
+)
+BUILT_IN = {check.id: check for check in _CHECKS}
+CHECKS_WITH_A_ROLE = tuple(check for check in _CHECKS if check.variables)
+
+SETS = ("health", "upgrade", "housekeeping")
+ALL = "all"
+"""Every check that is in a set."""
+SETS_FOR_AN_UPDATE = ("upgrade", "health")
+
+# These never grow, so that an existing run needs no new right and makes no new kind of change.
+DEFAULT_CHECKS = (CRD_FIELDS.id, MACHINE_LABELS.id, INSTALLER_PODS.id)
+DEFAULT_FIXES = (MACHINE_LABELS.id, INSTALLER_PODS.id)
+
+CHECK_OF_VERB = {"label": MACHINE_LABELS.id, "delete": INSTALLER_PODS.id}
+"""For plans and backups of release 0.1.0, whose actions do not name their check."""
+
+
+def members(set_name: str) -> list[str]:
+    return [check.id for check in _CHECKS if set_name in check.sets or (set_name == ALL and check.sets)]

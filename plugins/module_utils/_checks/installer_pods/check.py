@@ -1,0 +1,146 @@
+"""installer_pods: finished installer and pruner pods that the static-pod operators no longer need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..._errors import InputError
+from ..._expressions import Expression
+from ..._model.change import Change
+from ..._model.check import Check, Details, Fix
+from ..._model.cluster import Cluster
+from ..._model.data import Json
+from ..._model.findings import Finding, Resource
+from ..._model.kinds import PODS, STATIC_POD_OPERATORS, operator_api
+from ..._model.operations import Delete
+from ..._model.request_errors import ClusterError
+from ..._model.source import Read
+from .model import CHECK, LABEL_SELECTOR, Operator, Pod
+from .operators import no_operator, operator_resource, pinned_revisions, stand_down
+from .policy import Decision, Policy, decide, findings_of
+
+_NAMESPACES = [*STATIC_POD_OPERATORS]
+
+
+@dataclass(frozen=True)
+class Settings:
+    policy: Policy
+    namespaces: tuple[str, ...]
+    select: Expression | None
+
+    @classmethod
+    def of(cls, options: Json) -> Settings:
+        if not options["namespaces"]:
+            raise InputError("namespaces is empty, so nothing would be checked.")
+        select = None if options["select"] is None else Expression(options["select"], "select")
+        return cls(Policy.of(options), tuple(dict.fromkeys(options["namespaces"])), select)
+
+    @cached_property
+    def pod_reads(self) -> dict[str, Read]:
+        def reduce(data: Json) -> Pod:
+            return Pod.of(data, self.select is None or self.select.matches(data))
+
+        return {name: Read(PODS, name, label_selector=LABEL_SELECTOR, reduce=reduce) for name in self.namespaces}
+
+    def reads(self) -> list[Read]:
+        return [*self.pod_reads.values(), *map(_operator_read, self.namespaces)]
+
+
+def _operator_read(namespace: str) -> Read:
+    return Read(operator_api(STATIC_POD_OPERATORS[namespace]), name="cluster")
+
+
+def _operator(cluster: Cluster, namespace: str) -> Operator | None:
+    read = _operator_read(namespace)
+    data = cluster.find(read)
+    try:
+        return Operator.of(data) if data else None
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise ClusterError(f"Cannot read {read}: its spec or status has an unexpected shape.") from None
+
+
+def _decide(cluster: Cluster, settings: Settings) -> Iterator[Finding | Details]:
+    decisions: list[Decision] = []
+    for namespace in settings.namespaces:
+        try:
+            pods = cluster.objects(settings.pod_reads[namespace])
+        except ClusterError as error:
+            yield error.as_finding(CHECK, Resource("Pod", namespace))
+            continue
+        operator = _settled_operator(cluster, namespace, has_pods=bool(pods))
+        if isinstance(operator, Finding):
+            decisions += [Decision(pod, False, operator.message) for pod in pods]
+            yield operator
+            yield Details(left_out=[Resource("Pod", namespace)])
+            continue
+        if pinned := pinned_revisions(namespace, operator):
+            yield pinned
+        decided = decide(pods, operator, settings.policy, cluster.now)
+        decisions += decided
+        yield from findings_of(namespace, decided)
+    yield Details(
+        values={"pods": [decision.to_dict() for decision in decisions]},
+        reasons={decision.pod.resource: decision.reason for decision in decisions},
+    )
+
+
+def _settled_operator(cluster: Cluster, namespace: str, *, has_pods: bool) -> Operator | Finding:
+    """The namespace's operator, or the reason that nothing there may be pruned."""
+    try:
+        operator = _operator(cluster, namespace)
+    except ClusterError as error:
+        return error.as_finding(CHECK, operator_resource(namespace))
+    if operator is None:
+        return no_operator(namespace, has_pods)
+    return stand_down(namespace, operator) or operator
+
+
+def _objection(cluster: Cluster, change: Change) -> str | None:
+    namespace = str(change.resource.namespace)
+    obstacle = stand_down(namespace, _operator(cluster, namespace))
+    return obstacle.message if obstacle else None
+
+
+INSTALLER_PODS = Check(
+    id=CHECK,
+    title="Installer pods",
+    summary="Finished installer and pruner pods that the static-pod operators no longer need.",
+    decide=_decide,
+    reads=Settings.reads,
+    sets=("housekeeping",),
+    codes={
+        "pod_prunable": "A finished pod is outside the revisions to keep, or a later installer has succeeded.",
+        "not_selected": "The option select spares some leftovers.",
+        "pruner_held_back": "An old failure keeps OpenShift's own pruner from removing old revisions.",
+        "operator_absent": "A namespace has neither an operator nor installer pods.",
+        "operator_missing": "There are installer pods and no operator, so nothing is pruned.",
+        "operator_unmanaged": "The operator is not Managed, so nothing is pruned.",
+        "operator_degraded": "The operator is degraded, so nothing is pruned.",
+        "no_node_statuses": "The operator has no node statuses or no revision yet, so nothing is pruned.",
+        "rollout_in_progress": "A revision is being rolled out, so nothing is pruned.",
+    },
+    options={
+        "keep_revisions": {"type": "int"},
+        "keep_younger_than": {"type": "raw", "default": "1h"},
+        "keep_failed": {"type": "bool", "default": False},
+        "namespaces": {"type": "list", "elements": "str", "choices": _NAMESPACES, "default": _NAMESPACES},
+        "select": {"type": "str"},
+    },
+    configure=Settings.of,
+    fix=Fix(
+        "Delete the leftover pods.",
+        PODS,
+        Delete,
+        objection=_objection,
+        extra_rights=({"apiGroups": [""], "resources": ["pods/log"], "verbs": ["get"]},),
+    ),
+    variables={
+        "installer_pods_keep_revisions": "keep_revisions",
+        "installer_pods_keep_younger_than": "keep_younger_than",
+        "installer_pods_keep_failed": "keep_failed",
+        "installer_pods_namespaces": "namespaces",
+        "installer_pods_select": "select",
+    },
+)

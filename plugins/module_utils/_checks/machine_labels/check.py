@@ -1,0 +1,153 @@
+"""machine_labels: Machines that lack the labels from which `oc get machines` shows their type, region and zone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ..._errors import InputError
+from ..._model.change import Change
+from ..._model.check import Check, Details, Fix
+from ..._model.cluster import Cluster
+from ..._model.data import Json, dict_at
+from ..._model.findings import Finding, Resource, Severity
+from ..._model.kinds import CONTROL_PLANE_MACHINE_SETS, CRDS, LEGACY_CRDS, MACHINE_SETS, MACHINES
+from ..._model.operations import Edit, Relabel
+from ..._model.request_errors import ClusterError, NotServed, Refused
+from ..._model.source import Read
+from ..._text.display import one_line
+from . import columns
+from .labels import Selector
+from .model import CHECK, NAMESPACE, Machine
+from .policy import Policy, assess, objection
+
+_SETS = [
+    Read(api, NAMESPACE, reduce=partial(Selector.of, api.kind)) for api in (MACHINE_SETS, CONTROL_PLANE_MACHINE_SETS)
+]
+_CRD = Read(CRDS, name=columns.CRD_NAME)
+_LEGACY_CRD = Read(LEGACY_CRDS, name=columns.CRD_NAME)
+_EVERY_MACHINE = Resource("Machine", NAMESPACE)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    policy: Policy
+    machines: Read
+
+    @classmethod
+    def of(cls, options: Json) -> Settings:
+        if not all(selector.strip() for selector in options["label_selectors"]):
+            raise InputError("label_selectors has an empty item, which would match every Machine.")
+        selector = ",".join(options["label_selectors"])
+        return cls(Policy.of(options), Read(MACHINES, NAMESPACE, label_selector=selector, reduce=Machine.of))
+
+    def reads(self) -> list[Read]:
+        return [self.machines, *_SETS, _CRD]
+
+
+def _decide(cluster: Cluster, settings: Settings) -> Iterator[Finding | Details]:
+    yield Details(values={"machines": []})
+    try:
+        machines = _machines(cluster, settings.machines)
+    except NotServed:
+        message, remedy = "The cluster has no Machine API.", "None is needed."
+        yield Finding(CHECK, "no_machine_api", Severity.INFO, _EVERY_MACHINE, message, remedy)
+        return
+    if not machines:
+        return
+    selectors, unreadable = _selectors(cluster)
+    yield from unreadable
+    yield from _column_findings(cluster)
+    identity = cluster.identity
+    if identity.platform_problem and not all(machine.provider_kind for machine in machines):
+        yield replace(identity.platform_problem, check=CHECK)
+    assessments = [assess(machine, settings.policy, identity.platform, selectors) for machine in machines]
+    for assessment in assessments:
+        for finding in assessment.findings:
+            yield _withheld(finding, unreadable[-1]) if unreadable else finding
+    yield Details(
+        values={"machines": [assessment.to_dict() for assessment in assessments]},
+        reasons={assessment.machine.resource: assessment.reason for assessment in assessments},
+    )
+
+
+def _machines(cluster: Cluster, read: Read) -> list[Machine]:
+    try:
+        return cluster.objects(read)
+    except Refused as error:
+        if read.label_selector and error.status == 400 and error.details:
+            cause = one_line(error.details.get("message"))
+            raise InputError(f"label_selectors is not a valid selector: {cause}.") from None
+        raise
+
+
+def _selectors(cluster: Cluster) -> tuple[list[Selector], list[Finding]]:
+    """The sets' selectors, and a finding for each kind of set that cannot be read."""
+    selectors: list[Selector] = []
+    unreadable = []
+    for read in _SETS:
+        try:
+            selectors += cluster.objects_if_served(read)
+        except ClusterError as error:
+            unreadable.append(error.as_finding(CHECK))
+    return selectors, unreadable
+
+
+def _withheld(finding: Finding, unreadable: Finding) -> Finding:
+    reason = f"A label could move it into or out of a set, and that cannot be checked. {unreadable.message}"
+    return replace(finding, change=finding.change.withheld(reason)) if finding.change else finding
+
+
+def _column_findings(cluster: Cluster) -> list[Finding]:
+    try:
+        crd = cluster.find(_CRD) or cluster.find(_LEGACY_CRD)
+    except ClusterError as error:
+        return [error.as_finding(CHECK, columns.CRD)]
+    return columns.check_columns(crd, MACHINES.version) if crd else []
+
+
+def _undo_objection(cluster: Cluster, change: Change, current: Json) -> str | None:
+    selectors = [selector for read in _SETS for selector in cluster.objects_if_served(read)]
+    labels = dict_at(change.operation.forward, "metadata", "labels") if isinstance(change.operation, Edit) else {}
+    finding = objection(Machine.of(current), labels, selectors)
+    return finding.message if finding else None
+
+
+MACHINE_LABELS = Check(
+    id=CHECK,
+    title="Machine labels",
+    summary="Machines that lack the labels from which `oc get machines` shows their type, region and zone.",
+    decide=_decide,
+    reads=Settings.reads,
+    may_read=(*_SETS, _LEGACY_CRD),
+    sets=("housekeeping",),
+    codes={
+        "labels_missing": "A Machine lacks a label that its spec can give.",
+        "labels_differ": "A label differs from what the spec gives, and overwrite is off.",
+        "not_selected": "A Machine lacks a label, and the option select spares it.",
+        "selector_would_change": "The new labels would move the Machine into or out of a selector.",
+        "machine_deleting": "The Machine is being deleted, so it is left alone.",
+        "cluster_api_owned": "Cluster API owns the Machine, so it is left alone.",
+        "illegal_label_value": "The spec's value is not a legal label value.",
+        "not_derivable": "The provider's spec does not hold the value.",
+        "unknown_provider": "The Machine's provider is not a known one.",
+        "columns_ignore_labels": "The Machine CRD's columns do not read the labels.",
+        "no_machine_api": "The cluster has no Machine API.",
+    },
+    options={
+        "overwrite": {"type": "bool", "default": False},
+        "mappings": {"type": "dict", "default": {}},
+        "select": {"type": "str"},
+        "label_selectors": {"type": "list", "elements": "str", "default": []},
+    },
+    configure=Settings.of,
+    # No GitOps tool takes away a label that it did not set.
+    fix=Fix("Add the missing labels.", MACHINES, Relabel, undo_objection=_undo_objection, overrides_managers=True),
+    variables={
+        "machine_labels_overwrite": "overwrite",
+        "machine_labels_mappings": "mappings",
+        "machine_labels_select": "select",
+        "machine_labels_label_selectors": "label_selectors",
+    },
+)

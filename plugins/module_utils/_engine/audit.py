@@ -1,0 +1,145 @@
+"""Runs checks on a source. Whatever goes wrong in one check becomes an `unknown` for that check alone."""
+
+from __future__ import annotations
+
+import os
+import traceback
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from .._errors import InputError
+from .._model.change import Change, withhold
+from .._model.check import Check, Details
+from .._model.cluster import Cluster
+from .._model.data import Json
+from .._model.findings import Finding, Resource, Severity
+from .._model.request_errors import ClusterError
+from .._model.source import Source
+from .roots import with_roots
+from .selection import ChosenCheck, Selection
+
+
+@dataclass(slots=True)
+class CheckResult:
+    """What one check found and plans. `Details` says what its other fields mean."""
+
+    findings: list[Finding] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    values: Json = field(default_factory=dict)
+    reported: Json = field(default_factory=dict)
+    reasons: dict[Resource, str] = field(default_factory=dict)
+    left_out: list[Resource] = field(default_factory=list)
+    failure: str | None = None
+    """Set when one of the user's options turned out to be unusable. The task then fails, and writes nothing."""
+
+    def add(self, details: Details) -> None:
+        self.changes += details.changes
+        self.values.update(details.values)
+        self.reported.update(details.reported)
+        self.reasons.update(details.reasons)
+        self.left_out += details.left_out
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    results: dict[str, CheckResult]
+    findings: list[Finding]
+    """Those of all checks, with symptoms linked to their roots."""
+
+    @classmethod
+    def of(cls, results: dict[str, CheckResult]) -> Audit:
+        return cls(results, with_roots([finding for result in results.values() for finding in result.findings]))
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for result in self.results.values() for change in result.changes]
+
+    @property
+    def failure(self) -> str | None:
+        return next((result.failure for result in self.results.values() if result.failure), None)
+
+    def explain(self, change: Change) -> str | None:
+        """Why the object of an earlier change needs none now."""
+        results = [self.results[change.check]] if change.check in self.results else self.results.values()
+        return next((result.reasons[change.resource] for result in results if change.resource in result.reasons), None)
+
+
+def audit(source: Source, selection: Selection) -> Audit:
+    source.start(selection.reads)
+    source.identity  # noqa: B018 (raises at once when the cluster is down or is the wrong one)
+    return Audit.of({chosen.check.id: run_check(chosen, source) for chosen in selection.chosen})
+
+
+def run_check(chosen: ChosenCheck, source: Source) -> CheckResult:
+    check, cluster, result = chosen.check, chosen.view(source), CheckResult()
+    gap: Finding | None = None
+    try:
+        for item in check.decide(cluster, chosen.settings):
+            if isinstance(item, Details):
+                result.add(item)
+            else:
+                result.findings.append(_as_chosen(item, chosen))
+        planned = [finding.change for finding in result.findings if finding.change]
+        result.changes = [_fitting(change, check) for change in (*planned, *result.changes)] if chosen.may_fix else []
+    except ClusterError as error:
+        gap = error.as_finding(check.id)
+    except InputError as error:
+        result.failure = str(error)
+        gap = _unknown(check, "task_failed", result.failure, "Put right the cause that is named, and run again.")
+    except Exception as error:
+        remedy = "Skip the check for this cluster, and report the fault to the collection's maintainers."
+        gap = _unknown(check, "check_failed", f"The check stopped on {_described(error)}.", remedy)
+    if gap:
+        planned = [finding.change for finding in result.findings if finding.change]
+        result.changes = withhold(planned, f"The check did not finish. {gap.message}") if chosen.may_fix else []
+        result.findings.append(gap)
+    result.findings = _with_distinct_ids([*result.findings, *_limitations(check, cluster)])
+    return result
+
+
+def _as_chosen(finding: Finding, chosen: ChosenCheck) -> Finding:
+    if chosen.severity and finding.severity in (Severity.WARNING, Severity.ERROR):
+        finding = replace(finding, severity=chosen.severity)
+    return replace(finding, change=None) if finding.change and not chosen.may_fix else finding
+
+
+def _fitting(change: Change, check: Check) -> Change:
+    """A check can make only the kind of change that it declares, and leaves alone what a GitOps tool would put back."""
+    fix = check.fix
+    if not fix or (change.check, change.api, type(change.operation)) != (check.id, fix.api, fix.operation):
+        raise TypeError("A change must fit its check's fix.")
+    if not change.uid:
+        return change.withheld("The object has no UID, so a change cannot be tied to it.")
+    if change.manager and not fix.overrides_managers:
+        return change.withheld(f"It is managed by {change.manager}, which would put it back; change it at its source.")
+    return change
+
+
+def _unknown(check: Check, code: str, message: str, remedy: str) -> Finding:
+    return Finding(check.id, code, Severity.UNKNOWN, Resource("Cluster"), message, remedy)
+
+
+def _described(error: Exception) -> str:
+    """An exception's own text is left out, since it may quote an object."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"a {type(error).__name__} at {os.path.basename(place.filename)}:{place.lineno}"
+
+
+def _limitations(check: Check, cluster: Cluster) -> Iterable[Finding]:
+    said: dict[tuple[str, str], None] = {}
+    for read in cluster.reads:
+        if limitation := cluster.source.limitation(read):
+            said[read.api.kind, limitation] = None
+    remedy = "To see the rest, run the check on the live cluster."
+    return [Finding(check.id, "partly_collected", Severity.INFO, Resource(kind), text, remedy) for kind, text in said]
+
+
+def _with_distinct_ids(findings: Sequence[Finding]) -> list[Finding]:
+    """Where a check has not told two findings on one object apart, their messages do."""
+    distinct: dict[tuple[str, Resource, str], Finding] = {}
+    for finding in findings:
+        earlier = distinct.get((finding.code, finding.resource, finding.subject))
+        if earlier and earlier.message != finding.message:
+            finding = replace(finding, subject=f"{finding.subject} {finding.message}")
+        distinct.setdefault((finding.code, finding.resource, finding.subject), finding)
+    return list(distinct.values())

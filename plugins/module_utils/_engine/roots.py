@@ -1,0 +1,39 @@
+"""Links each symptom to its root, along the causes that the checks have read from the cluster's data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .._model.findings import Finding, Resource, Severity
+
+
+def with_roots(findings: Sequence[Finding]) -> list[Finding]:
+    """The same findings in the same order, with `caused_by` on each symptom."""
+    problems: dict[Resource, list[Finding]] = {}
+    for finding in findings:
+        if finding.severity in (Severity.ERROR, Severity.WARNING):
+            problems.setdefault(finding.resource, []).append(finding)
+    linked = []
+    for finding in findings:
+        root = _root(finding, problems) if finding.causes else None
+        linked.append(replace(finding, caused_by=root.id) if root else finding)
+    return linked
+
+
+def _root(symptom: Finding, problems: dict[Resource, list[Finding]]) -> Finding | None:
+    """None for a finding with no known cause, and for one whose causes go round in a circle."""
+    chain = [symptom]
+    while cause := _direct_cause(chain[-1], problems):
+        if any(cause is earlier for earlier in chain):
+            return None
+        chain.append(cause)
+    return chain[-1] if len(chain) > 1 else None
+
+
+def _direct_cause(symptom: Finding, problems: dict[Resource, list[Finding]]) -> Finding | None:
+    for cause in symptom.causes:
+        for candidate in problems.get(cause.resource, ()):
+            if candidate is not symptom and (not cause.codes or candidate.code in cause.codes):
+                return candidate
+    return None

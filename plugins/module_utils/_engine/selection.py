@@ -1,0 +1,178 @@
+"""Which checks run, with which settings, and which of them may fix. All of it is settled before any request."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .._checks import catalogue
+from .._checks.declarative.files import checks_in
+from .._errors import InputError
+from .._model.check import Check
+from .._model.cluster import Cluster
+from .._model.data import Json
+from .._model.findings import CLUSTER, Severity
+from .._model.source import Read, Source
+from .._text.display import one_line
+from .._text.durations import parse_duration
+from .._text.spelling import closest
+from .._validation import validate
+from .readiness import parse_target_version
+
+SELECTION_OPTIONS: dict[str, Json] = {
+    "checks": {"type": "list", "elements": "str", "default": [*catalogue.DEFAULT_CHECKS]},
+    "skip_checks": {"type": "list", "elements": "str", "default": []},
+    "check_files": {"type": "list", "elements": "raw", "default": []},
+    "check_options": {"type": "dict", "default": {}},
+    "fixes": {"type": "list", "elements": "str", "default": [*catalogue.DEFAULT_FIXES]},
+    "target_version": {"type": "raw"},
+}
+COMMON_OPTIONS: dict[str, Json] = {
+    "severity": {"type": "str", "choices": ["info", "warning", "error"]},
+    "grace_period": {"type": "raw"},
+}
+"""The options that every check takes beside its own."""
+
+RESERVED_IDS = (*catalogue.BUILT_IN, *catalogue.SETS, catalogue.ALL, CLUSTER, "undo", "bootstrap_journal")
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenCheck:
+    check: Check
+    settings: Any
+    may_fix: bool
+    scope: Sequence[str] = ()
+    """What it looks for. A later run may call a finding resolved only if it has looked for all of this again."""
+    severity: Severity | None = None
+    grace_period: float | None = None
+    target_version: str | None = None
+
+    @classmethod
+    def of(cls, check: Check, given: object, *, may_fix: bool, target_version: str | None = None) -> ChosenCheck:
+        if not isinstance(given, dict):
+            raise InputError(f"The options of the check {check.id} must be a dict.")
+        options = validate(given, {**COMMON_OPTIONS, **check.options}, f"the check {check.id}")
+        severity, grace = options.pop("severity"), options.pop("grace_period")
+        grace_period = None if grace is None else parse_duration(grace, f"grace_period of {check.id}")
+        settings = check.configure(options)
+        scope = list(check.scope(settings)) if check.scope else [_digest(options, grace_period, check.definition)]
+        return cls(check, settings, may_fix, scope, severity and Severity(severity), grace_period, target_version)
+
+    @property
+    def reads(self) -> Sequence[Read]:
+        return self.check.reads_for(self.settings)
+
+    def view(self, source: Source) -> Cluster:
+        declared = {read.api for read in (*self.reads, *self.check.may_read)}
+        return Cluster(source, declared, self.grace_period, self.target_version)
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    chosen: Sequence[ChosenCheck]
+    available: int = len(catalogue.BUILT_IN)
+    target_version: str | None = None
+
+    @classmethod
+    def of(cls, params: Mapping[str, Any]) -> Selection:
+        """`params` are the validated SELECTION_OPTIONS."""
+        choice = Choice.of(params)
+        if not choice.checks:
+            raise InputError("No check is left to run; look at checks and skip_checks.")
+        chosen = []
+        for check in choice.checks:
+            options = params["check_options"].get(check.id) or {}
+            may_fix = check.id in choice.fixes
+            chosen.append(ChosenCheck.of(check, options, may_fix=may_fix, target_version=choice.target_version))
+        return cls(chosen, len(choice.known), choice.target_version)
+
+    @property
+    def needs_cluster(self) -> bool:
+        return any(each.check.needs_cluster(each.settings) for each in self.chosen)
+
+    @property
+    def reads(self) -> list[Read]:
+        return [read for each in self.chosen for read in each.reads]
+
+    @property
+    def fixes(self) -> list[str]:
+        return [each.check.id for each in self.chosen if each.may_fix]
+
+    def named(self, check_id: str) -> ChosenCheck:
+        return next(each for each in self.chosen if each.check.id == check_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The checks that the user's names mean, before their options are looked at."""
+
+    known: Mapping[str, Check]
+    checks: Sequence[Check]
+    fixes: Sequence[str]
+    target_version: str | None
+
+    @classmethod
+    def of(cls, params: Mapping[str, Any]) -> Choice:
+        own = _own_checks(params["check_files"])
+        known = {**catalogue.BUILT_IN, **own}
+        target_version = parse_target_version(params["target_version"])
+        wanted = {*own, *_expanded(params["checks"], known, "checks")}
+        if target_version:
+            wanted.update(_expanded(catalogue.SETS_FOR_AN_UPDATE, known, "checks"))
+        wanted.difference_update(_expanded(params["skip_checks"], known, "skip_checks"))
+        for name in params["check_options"]:
+            _require_known(str(name), known, "check_options")
+        checks = [check for check in known.values() if check.id in wanted]
+        return cls(known, checks, _fixes(params["fixes"], known), target_version)
+
+
+def names_in(items: Iterable[object]) -> list[str]:
+    """The names in a list whose items may themselves be text with commas."""
+    parts = (part.strip() for item in items for part in str(item).split(","))
+    return [part for part in parts if part]
+
+
+def _own_checks(files: list[Json]) -> dict[str, Check]:
+    own = {}
+    for check in checks_in(files) if files else ():
+        if check.id in RESERVED_IDS:
+            path = next(file["path"] for file in files if check.id in (each.id for each in checks_in([file])))
+            raise InputError(f"The check file {path} uses the id {check.id}, which is built in; choose another.")
+        own[check.id] = check
+    return own
+
+
+def _expanded(items: Iterable[str], known: Mapping[str, Check], option: str) -> list[str]:
+    sets = (*catalogue.SETS, catalogue.ALL)
+    ids = []
+    for name in names_in(items):
+        _require_known(name, [*known, *sets], option)
+        ids += catalogue.members(name) if name in sets else [name]
+    return ids
+
+
+def _fixes(items: Iterable[str], known: Mapping[str, Check]) -> list[str]:
+    names = names_in(items)
+    offered = ", ".join(check.id for check in known.values() if check.fix)
+    for name in names:
+        if name in (*catalogue.SETS, catalogue.ALL):
+            raise InputError(f"fixes takes no set such as '{name}'; name each of the checks: {offered}.")
+        _require_known(name, known, "fixes")
+        if known[name].fix is None:
+            raise InputError(f"fixes names the check {name}, which has no fix; those that have one are {offered}.")
+    return names
+
+
+def _require_known(name: str, known: Iterable[str], option: str) -> None:
+    candidates = list(known)
+    if name not in candidates:
+        likely = closest(name, candidates)
+        hint = f"did you mean '{likely}'?" if likely else f"there are {', '.join(candidates)}."
+        raise InputError(f"{option} names '{one_line(name, 80)}', and there is no such check; {hint}")
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:12]

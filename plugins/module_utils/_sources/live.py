@@ -1,0 +1,170 @@
+"""A live cluster as a source. It sends only GETs and dry runs, and makes each read once."""
+
+from __future__ import annotations
+
+import copy
+import json
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, ParamSpec, TypeVar
+
+from .._api.client import JSON, METADATA_ONLY, Client
+from .._errors import FleetwardError
+from .._model.data import Json, text_at
+from .._model.findings import CLUSTER, Resource
+from .._model.identity import Identity
+from .._model.kinds import Api
+from .._model.request_errors import Forbidden, NoAnswer, NotFound, NotServed
+from .._model.source import Read
+from .identify import CLUSTER_VERSION, INFRASTRUCTURE, identify
+from .served_kinds import ServedKinds
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_Answers = dict[Read, list[Any] | Exception]
+"""For each read, its objects, or what went wrong in its own `reduce`."""
+
+
+class LiveServer:
+    """The part of a client that a check may use."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self.url = client.server
+
+    def get_path(self, path: str, accept: str = JSON) -> Json:
+        return self._client.get_path(path, accept)
+
+    def find(self, api: Api, name: str, namespace: str | None = None) -> Json | None:
+        return self._client.find(api, name, namespace)
+
+    def dry_run(self, method: str, api: Api, body: Json, name: str | None, namespace: str | None) -> Json:
+        return self._client.write(method, api, body, name, namespace, dry_run=True)
+
+    def spawn(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        return self._client.spawn(work, *args, **kwargs)
+
+    def back_off(self, attempt: int) -> None:
+        self._client.back_off(attempt)
+
+
+class LiveSource:
+    def __init__(self, client: Client, expected_id: str | None = None) -> None:
+        self.server = LiveServer(client)
+        self.now = datetime.now(UTC)
+        self.kinds = ServedKinds(client)
+        self._client = client
+        self._expected_id = expected_id
+        self._fetches: dict[Read, Future[_Answers]] = {}
+        self._to_remember: set[Read] = set()
+        self._remembered: dict[str, str] = {}
+        # These start at once, so that they overlap with the checks' own reads.
+        self._version = client.spawn(self._read_version)
+        self.start([CLUSTER_VERSION, INFRASTRUCTURE])
+
+    @cached_property
+    def identity(self) -> Identity:
+        """Raises when the cluster cannot be reached, or is not the one that `cluster_id` names."""
+        identity = identify(self, self._version.result())
+        if self._expected_id is None or (identity.id or "").lower() == self._expected_id.strip().lower():
+            return identity
+        if identity.id_problem:
+            raise FleetwardError(f"cluster_id cannot be checked. {identity.id_problem.message}")
+        raise FleetwardError(
+            f"{identity.server} is cluster {identity.id}, not {self._expected_id} as cluster_id requires."
+        )
+
+    def afresh(self) -> LiveSource:
+        """The same cluster on the same connections, with every object still to be read."""
+        source = copy.copy(self)
+        source.identity, source.now, source._fetches = self.identity, datetime.now(UTC), {}
+        return source
+
+    def remember(self, reads: Iterable[Read]) -> None:
+        """Keep the objects of these reads whole, so that a backup needs no request of its own."""
+        self._to_remember.update(read for read in reads if not read.metadata_only)
+
+    def remembered(self, uid: str) -> Json | None:
+        return json.loads(self._remembered[uid]) if uid in self._remembered else None
+
+    def start(self, reads: Iterable[Read]) -> None:
+        by_request: dict[Read, list[Read]] = {}
+        for read in dict.fromkeys(reads):
+            if read not in self._fetches:
+                by_request.setdefault(replace(read, reduce=None, metadata_only=False), []).append(read)
+        for sharing in by_request.values():
+            self._fetches.update(dict.fromkeys(sharing, self._client.spawn(self._fetch, sharing)))
+
+    def objects(self, read: Read) -> list[Any]:
+        self.start([read])
+        answer = self._fetches[read].result()[read]
+        if isinstance(answer, KeyError | TypeError | AttributeError | ValueError):
+            raise NoAnswer(f"Cannot read {read} at {self.server.url}: an object in its reply has an unexpected shape.")
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def limitation(self, read: Read) -> str | None:
+        return None
+
+    def _read_version(self) -> Identity:
+        url = self.server.url
+        try:
+            version = self._client.get_path("/version").get("gitVersion")
+        except Forbidden as error:
+            return Identity(url, version_problem=error.as_finding(CLUSTER, Resource("Cluster")))
+        except NotFound:
+            version = None
+        if not isinstance(version, str):
+            raise NoAnswer(f"{url} is not a Kubernetes API server: it has no version at /version.")
+        return Identity(url, kubernetes_version=version)
+
+    def _fetch(self, reads: list[Read]) -> _Answers:
+        """One request, or one paged list, for reads that differ only in what they keep of each object."""
+        request = replace(reads[0], metadata_only=all(read.metadata_only for read in reads))
+        type_keys = {"apiVersion": request.api.api_version, "kind": request.api.kind}
+        remember = not self._to_remember.isdisjoint(reads)
+
+        def reduced_for_each(data: Json) -> list[Any]:
+            # A list's items come without these two keys.
+            data.update(type_keys)
+            if remember:
+                # Text takes a fraction of the memory of the parsed form.
+                self._remembered[text_at(data, "metadata", "uid")] = json.dumps(data)
+            return [_reduced(read, data) for read in reads]
+
+        rows = self._request(request, reduced_for_each)
+        answers: _Answers = {}
+        for position, read in enumerate(reads):
+            kept = [row[position] for row in rows if row[position] is not None]
+            answers[read] = next((item for item in kept if isinstance(item, Exception)), kept)
+        return answers
+
+    def _request(self, read: Read, convert: Callable[[Json], T]) -> list[T]:
+        api, namespace = self.kinds.resolve(read.api), read.namespace
+        fields = read.field_selector
+        has_address = namespace or not self.kinds.is_known_as_namespaced(api)
+        try:
+            if read.name and has_address and not read.label_selector and not fields:
+                return [convert(self._client.get(api, read.name, namespace))]
+            if read.name:
+                fields = ",".join(filter(None, (fields, f"metadata.name={read.name}")))
+            accept = METADATA_ONLY if read.metadata_only else JSON
+            return self._client.list(api, convert, namespace, read.label_selector, accept, fields)
+        except NotFound as error:
+            # A server names the object that it lacks. For a kind that it lacks, it names none.
+            if text_at(error.details, "details", "name"):
+                return []
+            raise NotServed(f"The cluster does not serve {api} in version {api.version}.") from None
+
+
+def _reduced(read: Read, data: Json) -> Any:
+    """One check's failure on an object must not spoil the read for the others, so it is returned and not raised."""
+    try:
+        return read.reduce(data) if read.reduce else data
+    except Exception as error:
+        return error

@@ -1,0 +1,95 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: check_info
+short_description: Run built-in checks and your own on a cluster
+version_added: 0.2.0
+description:
+  - Reads what the chosen checks need, each kind once, and returns their findings and the changes that they would make.
+  - What cannot be read becomes a finding of severity V(unknown) for the checks that need it. The others go on.
+author: The Fleetward maintainers
+extends_documentation_fragment:
+  - fleetward.openshift.connection
+  - fleetward.openshift.connection.reader
+  - fleetward.openshift.checks
+options:
+  health:
+    description: Also return which operators are degraded, as a rollout compares before and after its writes.
+    type: bool
+    default: false
+  explain:
+    description: Also return C(reasons) for each check that may fix, saying why each object needs a change or none.
+    type: bool
+    default: false
+seealso:
+  - module: fleetward.openshift.check_fix
+"""
+
+EXAMPLES = r"""
+- name: Run every built-in check, and our own
+  fleetward.openshift.check_info:
+    kubeconfig: "{{ fleetward_kubeconfig }}"
+    checks: all
+    check_files: [checks/]
+  register: found
+
+- name: Keep more installer pods than the default
+  fleetward.openshift.check_info:
+    kubeconfig: "{{ fleetward_kubeconfig }}"
+    checks: [installer_pods]
+    check_options:
+      installer_pods: {keep_revisions: 10, severity: info}
+"""
+
+RETURN = r"""
+findings:
+  description:
+    - Each has C(id), C(check), C(code), C(severity), C(resource), C(message) and C(remedy).
+    - The C(id) stays the same from run to run. A symptom also has C(caused_by), the C(id) of its root.
+  returned: when the server answered
+  type: list
+  elements: dict
+actions:
+  description: The changes that M(fleetward.openshift.check_fix) would make, as it describes them.
+  returned: when the server answered
+  type: list
+  elements: dict
+upgrade:
+  description:
+    - C(ready) is true, false, or null when something is unknown. C(blockers) has the ids of the findings in the way.
+  returned: with O(target_version)
+  type: dict
+  sample: {target_version: "4.19", ready: false, blockers: [5d1f0c2a9b7e3d46]}
+health:
+  description: C(degraded) as M(fleetward.openshift.cluster_info) returns it, and C(findings) on what was unreadable.
+  returned: with O(health)
+  type: dict
+checks:
+  description:
+    - By check id, its C(title), whether it C(fixes), its C(scope), any objects C(left_out), and its own C(details).
+    - The scope is a digest of its options. Reports compare it to tell a resolved finding from one not looked for.
+  returned: when the server answered
+  type: dict
+available:
+  description: How many checks there are to choose from.
+  returned: when the server answered
+  type: int
+cluster:
+  description: The cluster, as M(fleetward.openshift.cluster_info) returns it.
+  returned: when the server answered
+  type: dict
+"""
+
+from ..module_utils._jobs._module import run_module
+from ..module_utils._jobs.check_info import JOB
+
+
+def main() -> None:
+    run_module(JOB)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""A host's variables as the options that choose and configure its checks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ...module_utils._engine.selection import RESERVED_IDS, SELECTION_OPTIONS, Choice, names_in
+from ...module_utils._errors import InputError
+from ...module_utils._model.check import Check
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import one_line
+from ...module_utils._validation import validate
+from .check_files import load_check_files
+from .variables import Variables
+
+CHECK_VARIABLES = {f"fleetward_{option}": option for option in SELECTION_OPTIONS}
+ROLES_VARIABLE = "fleetward_check_roles"
+
+_ROLE_ID = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+@dataclass(frozen=True, slots=True)
+class HostChecks:
+    options: Json
+    """For check_info and check_fix, with the check files loaded."""
+    checks: list[str]
+    """The ids of the checks that these options run."""
+    roles: list[Json]
+    """The `name` and `id` of each of the user's roles that is to run."""
+
+    @classmethod
+    def of(cls, given: Variables, locate: Callable[[str], str], is_tagged: Callable[[str], bool]) -> HostChecks:
+        """`is_tagged` says whether --tags and --skip-tags let a check run. Its id is its tag."""
+        if "fleetward_fixes" in given and given.first("fleetward_fixes") is None:
+            raise InputError("fleetward_fixes is null; give [] for no fixes, or leave the variable out.")
+        values = {option: given.first(name) for name, option in CHECK_VARIABLES.items()}
+        options = with_files_loaded(validate(values, SELECTION_OPTIONS, "the checks"), locate)
+        roles = check_roles(given.first(ROLES_VARIABLE))
+        skipped, role_ids = names_in(options["skip_checks"]), [role["id"] for role in roles]
+        options["skip_checks"] = [name for name in skipped if name not in role_ids]
+
+        choice = Choice.of(options)
+        if clash := next((name for name in role_ids if name in choice.known or name in RESERVED_IDS), None):
+            raise InputError(f"{ROLES_VARIABLE} names a role {clash}, and there is a check of that name already.")
+        chosen = [check for check in choice.checks if is_tagged(check.id)]
+        options["skip_checks"] += [check.id for check in choice.checks if check not in chosen]
+        for check in chosen:
+            if check.variables:
+                own = options["check_options"].get(check.id) or {}
+                options["check_options"] = {**options["check_options"], check.id: _with_variables(check, own, given)}
+        running = [role for role in roles if role["id"] not in skipped and is_tagged(role["id"])]
+        return cls(options, [check.id for check in chosen], running)
+
+
+def with_files_loaded(options: Json, locate: Callable[[str], str]) -> Json:
+    """Check files are read here, on the controller, since a module may run on a host that does not have them."""
+    paths = options["check_files"]
+    if all(isinstance(item, dict) and item.keys() == {"path", "data"} for item in paths):
+        return options
+    if not all(isinstance(path, str) and path.strip() for path in paths):
+        raise InputError("check_files must name files or folders, and none may be empty.")
+    return {**options, "check_files": load_check_files([locate(path.strip()) for path in paths])}
+
+
+def check_roles(value: object) -> list[Json]:
+    """A role's id is the last part of its name. It registers its result as `<id>_result`."""
+    roles: dict[str, Json] = {}
+    for name in names_in(value if isinstance(value, list) else [value or ""]):
+        role_id = re.split(r"[./]", name.rstrip("/"))[-1]
+        if not _ROLE_ID.fullmatch(role_id):
+            raise InputError(f"The role '{one_line(name, 80)}' in {ROLES_VARIABLE} cannot name a variable; rename it.")
+        if roles.setdefault(role_id, {"name": name, "id": role_id})["name"] != name:
+            raise InputError(f"Two roles in {ROLES_VARIABLE} would both register {role_id}_result.")
+    return list(roles.values())
+
+
+def _with_variables(check: Check, own: object, given: Variables) -> object:
+    """A check that has a role also takes its options from that role's variables."""
+    if not isinstance(own, dict):
+        return own
+    options = dict(own)
+    for name, option in check.variables.items():
+        value = given.first(name)
+        if options.get(option) is None:
+            options[option] = value
+        elif value not in (None, [], options[option], check.options[option].get("default")):
+            raise InputError(f"{name} and fleetward_check_options give {check.id} different values for {option}.")
+    return options

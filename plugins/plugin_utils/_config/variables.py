@@ -1,0 +1,44 @@
+"""Reads the variables that users set."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from ansible.errors import AnsibleError
+
+from ...module_utils._errors import InputError
+from ...module_utils._text.display import one_line
+from .._plain import plain
+
+
+class Variables:
+    """A task's variables. Jinja's default filter would take a misspelling inside one for a variable that is not set."""
+
+    def __init__(self, variables: Mapping[str, Any], template: Callable[[Any], Any]) -> None:
+        self._variables, self._template = variables, template
+
+    def __contains__(self, name: str) -> bool:
+        """Whether it is defined, even if as null."""
+        return name in self._variables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._variables)
+
+    def first(self, *names: str, default: object = None) -> Any:
+        """The value of the first of these that is neither undefined nor null."""
+        for name in names:
+            try:
+                value = plain(self._template(self._variables[name])) if name in self._variables else None
+            except AnsibleError as error:
+                raise InputError(f"{name} cannot be evaluated: {one_line(error)}") from None
+            if value is not None:
+                return value
+        return default
+
+
+def whole_number(value: object, name: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,12}", str(value).strip()):
+        raise InputError(f"{name} must be a whole number that is not negative, not '{one_line(value)}'.")
+    return int(str(value))

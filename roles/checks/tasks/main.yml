@@ -1,0 +1,10 @@
+---
+# It always runs, and works out for itself which checks the tags choose.
+- name: Run the checks
+  tags: always
+  connection: local
+  fleetward.openshift._read_cluster:
+  register: checks_result
+
+- name: Run the user's roles
+  ansible.builtin.import_tasks: _roles.yml

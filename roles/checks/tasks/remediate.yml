@@ -1,0 +1,7 @@
+---
+# It always runs, and works out for itself which checks the tags choose.
+- name: Run the checks and their fixes
+  tags: always
+  connection: local
+  fleetward.openshift._fix_cluster:
+  register: checks_result
