@@ -23,7 +23,14 @@ THREADS = "concurrent.futures queue threading _threads"
 PROCESSES = "select selectors signal subprocess"
 NETWORK = "http socket ssl urllib3"
 JMESPATH = "jmespath _expressions _expression_mistakes"
-CONTROLLER = f"{FILES} ansible _model _validation _entries _hosts _paths _plain _report_folder _config _results"
+# The controller's packages may use one another, Ansible and the engine, but cannot reach a cluster themselves.
+CONTROLLER = f"""
+    {FILES} {JMESPATH} ansible gc yaml
+    _api.credentials.HAS_KUBERNETES _api.kubeconfig _api.target _api.tls
+    _checks _engine _jobs _manifests _memory _model _sources _validation
+    _actions _config _console _inventory _journal _lab _paths _plain _reference _report _report_folder
+    _results _rollout
+"""
 
 ALLOWED_IMPORTS = {
     # What everything stands on.
@@ -37,39 +44,37 @@ ALLOWED_IMPORTS = {
     # Deciding is pure.
     "_model": "",
     "_checks": f"_model {JMESPATH} cryptography _validation _sources.selectors",
-    "_checks.crd_fields": f"_model {JMESPATH} cel_expr_python _checks _manifests _api.client",
+    # The one exception: this check reads the user's manifests and CRD files, through _manifests.
+    "_checks.crd_fields": f"_model {JMESPATH} cel_expr_python _checks _manifests",
     # Reading and writing.
     "_api": f"{FILES} {THREADS} {PROCESSES} {NETWORK} importlib.util random warnings _model",
     "_api.oidc": f"{THREADS} kubernetes logging ssl time _api _model",
-    "_sources": f"{FILES} {THREADS} yaml _api _model _jobs._job",
-    "_sources.machines": "_api.client _checks.machine_labels _model _sources",
-    "_manifests": f"{FILES} {THREADS} {PROCESSES} yaml _model _checks.crd_fields",
-    "_engine": f"{FILES} {THREADS} _api.client _checks _model _sources _validation _jobs._job",
+    "_sources": f"{FILES} {THREADS} yaml _api _memory _model _jobs._job",
+    "_manifests": f"{JMESPATH} {FILES} {THREADS} {PROCESSES} yaml _model _checks.crd_fields",
+    "_engine": f"{FILES} {THREADS} _api.client _checks _memory _model _sources _validation _jobs._job",
     "_jobs": f"{FILES} {THREADS} ansible.module_utils _api.client _checks _engine _expressions _manifests _memory"
     " _model _sources _validation",
     # The controller.
-    "_actions": f"{CONTROLLER} gc _api.credentials.HAS_KUBERNETES _api.target _api.tls _checks.catalogue _engine"
-    " _expressions _jobs _rollout",
-    "_cluster_action": f"{CONTROLLER} gc _api.credentials.HAS_KUBERNETES _api.target _expressions _jobs._job",
-    "_config": f"{CONTROLLER} yaml _api.target _checks _engine _rollout.settings",
-    "_entries": CONTROLLER,
-    "_hosts": f"{CONTROLLER} _rollout",
-    "_inventory": f"{CONTROLLER} _api.kubeconfig",
-    "_journal": f"{CONTROLLER} {THREADS} {PROCESSES} {NETWORK} {JMESPATH}",
-    "_lab": f"{CONTROLLER} {THREADS} {PROCESSES} {NETWORK} asyncio cryptography ctypes importlib.util rattler yaml"
-    " _manifests _sources",
+    "_actions": CONTROLLER,
+    "_config": CONTROLLER,
+    "_console": f"{CONTROLLER} {THREADS}",
+    "_inventory": CONTROLLER,
+    "_journal": f"{CONTROLLER} {THREADS} {PROCESSES} {NETWORK}",
+    "_lab": f"{CONTROLLER} {THREADS} {PROCESSES} {NETWORK} asyncio cryptography ctypes importlib.util rattler",
     "_paths": FILES,
     "_plain": "",
-    "_report": f"{CONTROLLER} jinja2 markupsafe xml.etree _checks _engine.approval",
+    "_reference": f"{CONTROLLER} jinja2",
+    "_report": f"{CONTROLLER} jinja2 markupsafe xml.etree",
     "_report_folder": FILES,
-    "_results": f"{CONTROLLER} _checks.catalogue _engine _rollout.entries",
-    "_rollout": f"{CONTROLLER} _engine _checks.catalogue",
+    "_results": CONTROLLER,
+    "_rollout": CONTROLLER,
     # The fronts.
-    "action": f"{CONTROLLER} _actions _checks _cluster_action _engine _jobs _journal _lab _memory _report _rollout",
+    "action": CONTROLLER,
+    "callback": CONTROLLER,
     "doc_fragments": "",
-    "filter": f"{CONTROLLER} _checks.catalogue _jobs",
-    "inventory": f"{CONTROLLER} _inventory",
-    "lookup": f"{CONTROLLER} _api.target _checks.catalogue _inventory _rollout",
+    "filter": CONTROLLER,
+    "inventory": CONTROLLER,
+    "lookup": CONTROLLER,
     "modules": "_jobs",
 }
 PURE_PACKAGES = ("_model", "_checks")

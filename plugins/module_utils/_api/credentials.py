@@ -30,7 +30,7 @@ class Credentials:
     tls: ssl.SSLContext | None
 
 
-def load(context: Context, deadline: Deadline, warn: Callable[[str], None] = lambda _warning: None) -> Credentials:
+def load(context: Context, deadline: Deadline, warn: Callable[[str], None]) -> Credentials:
     if not HAS_KUBERNETES:
         raise InputError("The Python package kubernetes is missing; install it with: pip install 'kubernetes>=31'")
     server = context.cluster["server"]

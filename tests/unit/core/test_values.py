@@ -1,10 +1,10 @@
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._api.proxies import proxy_for
-from ansible_collections.fleetward.openshift.plugins.module_utils._engine.remediation import hold
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine.guards import is_frozen
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.module_utils._expressions import Expression
-from ansible_collections.fleetward.openshift.plugins.module_utils._sources.identity import is_upgrading
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.identity import is_upgrading
 from ansible_collections.fleetward.openshift.plugins.module_utils._text.durations import format_duration, parse_duration
 
 
@@ -91,5 +91,5 @@ def test_an_update_that_has_stalled_is_still_an_upgrade():
 
 
 def test_freezes():
-    assert all(hold(value, False) for value in (True, "yes", "until Monday"))
-    assert not any(hold(value, False) for value in (False, None, "", "False", "no"))
+    assert all(is_frozen(value) for value in (True, "yes", "until Monday"))
+    assert not any(is_frozen(value) for value in (False, None, "", "False", "no"))
