@@ -75,6 +75,7 @@ def test_identity(cluster):
         "version": "4.21.3",
         "kubernetes_version": "v1.34.3",
         "platform": "GCP",
+        "topology": "HighlyAvailable",
         "upgrading": False,
     }
 
