@@ -1,0 +1,98 @@
+"""What the checks keep of a Node."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..._model.data import Condition, Json, conditions, dict_at, dig, list_at, text_at, time_at
+from ..._model.findings import Resource
+
+_MACHINE_CONFIG = "machineconfiguration.openshift.io/"
+_CONTROL_PLANE_ROLES = ("node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane")
+_CORDON_TAINT = "node.kubernetes.io/unschedulable"
+
+
+@dataclass(frozen=True, slots=True)
+class NodeConfig:
+    """What the Machine Config Operator has noted on a node. Each is empty where that operator does not run."""
+
+    current: str
+    desired: str
+    state: str
+    reason: str
+    desired_drain: str
+    applied_drain: str
+
+    @classmethod
+    def of(cls, node: Json) -> NodeConfig:
+        def noted(key: str) -> str:
+            return text_at(node, "metadata", "annotations", _MACHINE_CONFIG + key)
+
+        return cls(
+            current=noted("currentConfig"),
+            desired=noted("desiredConfig"),
+            state=noted("state"),
+            reason=noted("reason"),
+            desired_drain=noted("desiredDrain"),
+            applied_drain=noted("lastAppliedDrain"),
+        )
+
+    @property
+    def has_failed(self) -> bool:
+        return self.state in ("Degraded", "Unreconcilable")
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the operator has nothing under way on the node, so that a cordon or a reboot is not its work."""
+        is_idle = self.state in ("Done", "") and self.current == self.desired
+        return is_idle and self.desired_drain == self.applied_drain and not self.desired_drain.startswith("drain-")
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    name: str
+    labels: Json
+    created: datetime | None
+    is_deleted: bool
+    conditions: tuple[Condition, ...]
+    is_cordoned: bool
+    cordoned_since: datetime | None
+    taints: tuple[str, ...]
+    config: NodeConfig
+    kubelet_version: str
+    machine: str
+    """Its Machine as `namespace/name`, or nothing."""
+
+    @classmethod
+    def of(cls, data: Json) -> Node:
+        taints = {text_at(taint, "key"): taint for taint in list_at(data, "spec", "taints")}
+        return cls(
+            name=text_at(data, "metadata", "name"),
+            labels=dict_at(data, "metadata", "labels"),
+            created=time_at(data, "metadata", "creationTimestamp"),
+            is_deleted=bool(dig(data, "metadata", "deletionTimestamp")),
+            conditions=tuple(conditions(data)),
+            is_cordoned=dig(data, "spec", "unschedulable") is True,
+            cordoned_since=time_at(taints.get(_CORDON_TAINT), "timeAdded"),
+            taints=tuple(taints),
+            config=NodeConfig.of(data),
+            kubelet_version=text_at(data, "status", "nodeInfo", "kubeletVersion"),
+            machine=text_at(data, "metadata", "annotations", "machine.openshift.io/machine"),
+        )
+
+    @property
+    def resource(self) -> Resource:
+        return Resource("Node", name=self.name or None)
+
+    @property
+    def is_control_plane(self) -> bool:
+        return any(role in self.labels for role in _CONTROL_PLANE_ROLES)
+
+    @property
+    def is_ready(self) -> bool:
+        ready = self.condition("Ready")
+        return ready is not None and ready.status == "True"
+
+    def condition(self, condition_type: str) -> Condition | None:
+        return next((found for found in self.conditions if found.type == condition_type), None)

@@ -1,0 +1,50 @@
+"""What the checks keep of a MachineConfigPool."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..._model.data import Condition, Json, conditions, dig, number_at, text_at
+from ..._model.findings import Resource
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    name: str
+    is_paused: bool
+    desired_config: str
+    current_config: str
+    machines: int | None
+    updated_machines: int | None
+    conditions: tuple[Condition, ...]
+
+    @classmethod
+    def of(cls, data: Json) -> Pool:
+        return cls(
+            name=text_at(data, "metadata", "name"),
+            is_paused=dig(data, "spec", "paused") is True,
+            desired_config=text_at(data, "spec", "configuration", "name"),
+            current_config=text_at(data, "status", "configuration", "name"),
+            machines=number_at(data, "status", "machineCount"),
+            updated_machines=number_at(data, "status", "updatedMachineCount"),
+            conditions=tuple(conditions(data)),
+        )
+
+    @property
+    def resource(self) -> Resource:
+        return Resource("MachineConfigPool", name=self.name or None)
+
+    @property
+    def is_updating(self) -> bool:
+        """Whether nodes are being moved to another configuration.
+
+        A pool also says Updating=True while a node is merely cordoned or not ready. That is no update.
+        """
+        if self.desired_config != self.current_config and not self.is_paused:
+            return True
+        all_are_updated = self.machines is not None and self.machines == self.updated_machines
+        return self.holds("Updating") is not None and not all_are_updated
+
+    def holds(self, condition_type: str) -> Condition | None:
+        """The condition, if it is True."""
+        return next((each for each in self.conditions if (each.type, each.status) == (condition_type, "True")), None)
