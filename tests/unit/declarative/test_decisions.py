@@ -197,3 +197,22 @@ def test_objects_that_surely_pass_are_not_kept_in_memory():
     old = check(when="spec.small && age(spec.time) > `0`")
     cluster = source(thing("passes"), thing("needs-the-clock", spec={"small": True, "time": "2026-01-01"}))
     assert [data["metadata"]["name"] for data in cluster.objects(old.reads[0])] == ["needs-the-clock"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "complete", "outcome", "reason"),
+    [
+        ({"team": "a"}, True, "planned", "It is wrong."),
+        ({"pool": None}, True, "skipped", "out of MachineSet workers"),
+        ({"team": "a"}, False, "skipped", "cannot be checked"),
+    ],
+)
+def test_a_label_never_moves_a_machine_between_sets(labels, complete, outcome, reason):
+    machines = {"api_version": "machine.openshift.io/v1beta1", "kind": "Machine"}
+    place = {"namespace": "openshift-machine-api"}
+    machine = thing("m", machines, {**place, "labels": {"pool": "a"}}, spec={})
+    selector = {"selector": {"matchLabels": {"pool": "a"}}}
+    workers = thing("workers", {**machines, "kind": "MachineSet"}, place, spec=selector)
+    relabel = check(resource=machines, fix={"patch": {"metadata": {"labels": labels}}})
+    [found] = findings_on(relabel, MemorySource([machine, workers], NOW, complete=complete))
+    assert (found.change.outcome, reason in found.change.reason) == (outcome, True)

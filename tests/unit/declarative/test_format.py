@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.catalogue import BUILT_IN
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks.declarative.built_in import built_in
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.declarative.decide import Decide
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks.declarative.examples import try_examples
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks.declarative.files import checks_in
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
@@ -211,6 +213,7 @@ def test_a_built_in_check_is_in_sets_and_runs_as_a_users_does():
         """
         id: small
         sets: [health]
+        blocks: minor
         resource: {api_version: example.com/v1, kind: Widget}
         when: spec.size < `2`
         message: Its size is {spec.size}.
@@ -218,4 +221,20 @@ def test_a_built_in_check_is_in_sets_and_runs_as_a_users_does():
         """
     )
     assert small.sets == ("health",)
-    assert [found.message for found in findings(small, thing(spec={"size": 1}))] == ["Its size is 1."]
+    [found] = findings(small, thing(spec={"size": 1}))
+    assert (found.message, found.blocks) == ("Its size is 1.", "minor")
+
+
+def test_the_examples_of_built_in_checks_hold():
+    for each in BUILT_IN.values():
+        if isinstance(each.decide, Decide):
+            assert each.decide.definition.expressions.message
+            try_examples(each.decide.definition)
+
+
+def test_an_example_has_the_name_and_namespace_that_the_resource_gives():
+    resource = {**WIDGETS, "namespace": "shop"}
+    example = {"object": {}, "matches": True, "message": "Other."}
+    named = check(resource=resource, message="{metadata.namespace}/{metadata.name}", examples=[example])
+    with pytest.raises(InputError, match=r"which is: shop/example$"):
+        try_examples(named.decide.definition)

@@ -21,6 +21,7 @@ from .confidential import is_named_by_its_token, redacted
 from .definition import Definition
 from .fixes import CannotFix
 from .functions import functions_with, timestamp
+from .machine_guard import guard_reads, guarded
 from .messages import remedy_for
 from .selection import describe
 
@@ -52,7 +53,7 @@ def as_check(definition: Definition, sets: tuple[str, ...] = ()) -> Check:
         decide=Decide(definition),
         # A cluster to which the check does not apply is not asked for the objects.
         reads=() if definition.applies_to else reads,
-        may_read=reads if definition.applies_to else (),
+        may_read=(*reads, *guard_reads(definition.fix)),
         sets=sets,
         codes=_codes(definition),
         fix=definition.fix.declaration() if definition.fix else None,
@@ -139,7 +140,9 @@ class Examination:
             self._reasons[resource] = "Its state has not yet lasted for the grace period."
             return None
         message, remedy = self._message(data), remedy_for(definition.remedy, resource)
-        finding = Finding(definition.id, definition.id, definition.severity, resource, message, remedy)
+        finding = Finding(
+            definition.id, definition.id, definition.severity, resource, message, remedy, blocks=definition.blocks
+        )
         return self._with_change(finding, data, since)
 
     def _with_change(self, finding: Finding, data: Json, since: datetime | None) -> Finding:
@@ -153,7 +156,7 @@ class Examination:
             return replace(finding, message=f"{finding.message} {reason}")
         if since is None and self._expressions.since:
             change = change.withheld("The object does not say since when it has been in this state.")
-        return replace(finding, change=change)
+        return replace(finding, change=guarded(change, fix, data, self._cluster))
 
     def _since(self, data: Json) -> datetime | None:
         expression = self._expressions.since
@@ -192,7 +195,7 @@ class Examination:
             message = f"There is no {describe(read)}{' that fits must_exist' if self._expressions.required else ''}."
         resource = Resource(self._kind, read.namespace, read.name)
         remedy = remedy_for(definition.remedy, resource)
-        return Finding(definition.id, MISSING, definition.severity, resource, message, remedy)
+        return Finding(definition.id, MISSING, definition.severity, resource, message, remedy, blocks=definition.blocks)
 
     def _unknown(self, data: Json, message: str) -> Finding:
         remedy = "Make the check allow for such an object. A field that can be absent needs a default: (a.b || `[]`)."

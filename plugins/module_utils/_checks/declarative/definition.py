@@ -12,7 +12,7 @@ from typing import Any
 from ..._errors import InputError
 from ..._expressions import Expression, ExpressionFailed
 from ..._model.data import Json
-from ..._model.findings import CLUSTER, Severity
+from ..._model.findings import CLUSTER, Blocks, Severity
 from ..._model.source import Read
 from ..._text.display import one_line
 from ..._text.durations import parse_duration
@@ -68,6 +68,8 @@ class Definition:
     fix: DeclaredFix | None
     written: Json
     """The values as the file has them, with their defaults."""
+    blocks: Blocks = Blocks.NO_UPDATE
+    """Only a built-in check says this."""
 
     @classmethod
     def of(cls, data: Any) -> Definition:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from ..._errors import InputError
 from ..._model.cluster import Cluster
-from ..._model.data import Json
+from ..._model.data import Json, dict_at
 from ..._model.findings import Finding, Severity
 from ..._model.identity import Identity
 from ..._model.source import Read
@@ -46,7 +47,7 @@ class _ExampleSource:
             raise InputError("The check counts an age, so the example needs now: the time at which it is judged.")
         return self.moment
 
-    def start(self, read: Read) -> None:
+    def start(self, reads: Iterable[Read]) -> None:
         pass
 
     def objects(self, read: Read) -> list[Any]:
@@ -61,9 +62,11 @@ def try_examples(definition: Definition) -> None:
     examples = definition.written["examples"]
     if not isinstance(examples, list | None):
         raise InputError("examples must be a list, each of whose items has object and matches.")
+    # An example is about the finding. Whether a change is safe depends on the rest of a cluster.
+    without_fix = replace(definition, fix=None)
     for number, example in enumerate(examples or (), start=1):
         with located(f"Example {number}"):
-            _try(definition, example)
+            _try(without_fix, example)
 
 
 def _try(definition: Definition, example: Any) -> None:
@@ -91,5 +94,8 @@ def _source(definition: Definition, values: Json) -> _ExampleSource:
         return _ExampleSource([], moment)
     if not isinstance(data, dict):
         raise InputError("It needs object: a map with the fields that the check looks at.")
-    api = definition.read.api
-    return _ExampleSource([{"apiVersion": api.api_version, "kind": api.kind, **data}], moment)
+    api, metadata = definition.read.api, {"name": definition.read.name or "example", **dict_at(data, "metadata")}
+    if definition.read.namespace:
+        metadata.setdefault("namespace", definition.read.namespace)
+    whole = {"apiVersion": api.api_version, "kind": api.kind, **data, "metadata": metadata}
+    return _ExampleSource([whole], moment)
