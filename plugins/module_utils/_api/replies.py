@@ -18,6 +18,10 @@ _REFUSALS = {403: Forbidden, 404: NotFound, 409: Conflict, 410: Expired}
 _NO_SUCH_API = b"404 page not found"
 # How its authorizer refuses. Admission webhooks, quotas and policies also answer 403, but in words of their own.
 _MISSING_RIGHT = re.compile(r'User "(?P<user>.*?)" cannot (?P<verb>\w+)(?:.*? in API group "(?P<group>[^"]*)")?')
+# An object as JSON or as a Go map in quotes, or bare as JSON, a Go struct or a Go map.
+_QUOTED_OBJECT = re.compile(
+    r'Invalid value: (?:"(?:\{|map\[)(?:\\.|[^"\\])*"|[\w.*&\[\] ]*\{.*\}|map\[.*\])', re.DOTALL
+)
 _MANAGED_WEBHOOK = re.compile(r'admission webhook "regular-user-validation(-osd)?\.managed\.openshift\.io" denied')
 
 
@@ -50,7 +54,7 @@ def failure(reply: Reply, prefix: str, server: str, quote_server: bool = True) -
     """The error for a reply that is not a success. `prefix` says what could not be done, and where."""
     data = decode(reply) or {}
     status = data if data.get("kind") == "Status" else {}
-    message = str(status.get("message", ""))
+    message = _without_quoted_objects(str(status.get("message", "")))
     said = one_line(message).rstrip(".")
     detail = f" ({said})" if said and quote_server else ""
     denial = _MISSING_RIGHT.search(one_line(message, 2000))
@@ -70,6 +74,13 @@ def failure(reply: Reply, prefix: str, server: str, quote_server: bool = True) -
         return not_an_api(reply, prefix)
     kind = _REFUSALS.get(reply.status, Refused)
     return kind(f"{prefix}: it answered {_status(reply)}{detail}.", reply.status, status)
+
+
+def _without_quoted_objects(message: str) -> str:
+    """A server that cannot decode a patched object quotes it. That may be a Secret, and it crowds out the cause."""
+    # Older servers end with the text around the place where decoding failed.
+    message = message.partition(", error found in #")[0]
+    return _QUOTED_OBJECT.sub("Invalid value", message)
 
 
 def _missing_right(denial: re.Match[str] | None) -> str:

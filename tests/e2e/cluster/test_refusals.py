@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._api.connection import open_client
-from ansible_collections.fleetward.openshift.plugins.module_utils._model.kinds import MACHINES, operator_api
-from ansible_collections.fleetward.openshift.plugins.module_utils._model.request_errors import Forbidden
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.kinds import MACHINES, Api, operator_api
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.request_errors import ClusterError, Forbidden
 from lab import openshift
 from lab.cluster import wait_for
 from support.ansible import run_job
@@ -80,6 +80,24 @@ def test_another_webhooks_refusal_is_quoted_and_is_no_missing_right(cluster):
     with machine_webhook(cluster, "policy.example.com"):
         result = run_job("machine_label", kubeconfig=cluster.kubeconfig("admin"))
     assert '"policy.example.com" denied the request: people cannot do this' in result["actions"][0]["reason"]
+
+
+@pytest.mark.parametrize("kubernetes", ["1.34", "1.17"])
+@pytest.mark.parametrize(
+    ("patch", "cause"),
+    [({"type": 3}, "Type"), ({"data": {"other": 1}}, "Data"), ({"data": {"other": "?"}}, "base64")],
+    ids=["type", "number", "not base64"],
+)
+def test_a_refused_patch_gives_its_cause_and_none_of_the_object(lab, kubernetes, patch, cause):
+    cluster = lab.openshift(kubernetes)
+    value = base64.b64encode(b"hunter2hunter2").decode()
+    metadata = {"name": "login", "namespace": "default"}
+    cluster.load([{"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": {"key": value}}])
+    with connect(str(cluster.kubeconfig("admin"))) as client, pytest.raises(ClusterError) as caught:
+        client.write("PATCH", Api("", "v1", "secrets", "Secret"), patch, "login", "default")
+    assert cause.lower() in str(caught.value).lower()
+    assert value[:6] not in str(caught.value)
+    assert value[-6:] not in str(caught.value)
 
 
 def test_only_a_forbidden_read_of_the_operators_mentions_cluster_reader(cluster):
