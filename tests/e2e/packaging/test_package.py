@@ -1,6 +1,7 @@
 """The collection as users get it: built, imported by Galaxy's checker, and installed away from the checkout."""
 
 import json
+import re
 import shutil
 import sys
 import tarfile
@@ -9,7 +10,9 @@ import pytest
 import yaml
 from ansible.release import __version__ as ansible_version
 
-from lab import openshift
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab import clusters as lab_clusters
+from lab import binaries, objects, openshift
+from lab.api import object_path
 from support.ansible import ROOT
 from support.runner import run
 
@@ -90,6 +93,32 @@ def test_once_installed_one_command_audits_a_folder_of_kubeconfigs(source, packa
     assert {name: entry["status"] for name, entry in clusters.items()} == {"broken": "incomplete", "prod": "findings"}
     assert len(clusters["prod"]["actions"]) == 6
     assert f"{tmp_path}/clusters/broken.yaml is not valid YAML" in (folder / "fleet.html").read_text()
+
+
+def test_the_tutorial_takes_the_example_collection_through_molecule_to_a_cluster(package, cluster, tmp_path):
+    route = objects.new_object("route.openshift.io/v1", "Route", "web", "shop", spec={"host": "web.example.com"})
+    router = objects.new_object(
+        "operator.openshift.io/v1", "IngressController", "default", "shop", spec={"replicas": 1}
+    )
+    cluster.load([route, router])
+    (tmp_path / "clusters").mkdir()
+    shutil.copy(cluster.kubeconfig(), tmp_path / "clusters/prod.yaml")
+    user = away_from_the_checkout(tmp_path)
+    run("ansible-galaxy", "collection", "install", "--offline", package, **user, check=True)
+    commands = re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs/your-own-check.md").read_text(), re.DOTALL | re.MULTILINE)
+    # The tutorial only adds to the example, so its second run of molecule covers the first.
+    commands.remove("molecule test\n")
+
+    try:
+        done = run("bash", "-ec", "".join(commands), **user, FLEETWARD_LAB_CACHE=binaries.cache(), NO_COLOR=1)
+    finally:
+        left_running = [name for lab in tmp_path.glob(".ansible/tmp/*/lab") for name in lab_clusters.destroy(lab)]
+
+    assert done.returncode == 0, done.stdout
+    assert re.search(r"actions=7 +successful=7", done.stdout), done.stdout
+    assert left_running == []
+    assert cluster.api.get(object_path(route))["spec"]["tls"] == {"termination": "edge"}
+    assert cluster.api.get(object_path(router))["spec"] == {"replicas": 1}
 
 
 def test_the_sanity_checks_that_run_offline(package, tmp_path):
