@@ -50,6 +50,7 @@ ALLOWED_IMPORTS = {
     "_api": f"{FILES} {THREADS} {PROCESSES} {NETWORK} importlib.util random warnings _model",
     "_api.oidc": f"{THREADS} kubernetes logging ssl time _api _model",
     "_sources": f"{FILES} {THREADS} yaml _api _memory _model _jobs._job",
+    "_sources.gather": f"{FILES} yaml _manifests.scalars _manifests.tree _memory _model _sources",
     "_manifests": f"{JMESPATH} {FILES} {THREADS} {PROCESSES} yaml _model _checks.crd_fields",
     "_engine": f"{FILES} {THREADS} _api.client _checks _memory _model _sources _validation _jobs._job",
     "_jobs": f"{FILES} {THREADS} ansible.module_utils _api.client _checks _engine _expressions _manifests _memory"

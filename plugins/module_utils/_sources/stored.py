@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -39,24 +39,26 @@ class StoredSource(ABC):
 
     def objects(self, read: Read) -> list[Any]:
         if read not in self._done:
-            selected = self._selected(read)
-            try:
-                reduced = map(read.reduce, selected) if read.reduce else selected
-                self._done[read] = [item for item in reduced if item is not None]
-            except (KeyError, TypeError, AttributeError, ValueError):
-                raise ClusterError(f"One of the {read} has an unexpected shape.") from None
+            kept = [(_place(data), _reduced(read, data)) for data in self._selected(read)]
+            # A server lists in this order, so that both kinds of source give the same findings.
+            kept.sort(key=lambda entry: "/".join(entry[0]))
+            self._done[read] = [item for _, item in kept if item is not None]
         return self._done[read]
 
-    def _selected(self, read: Read) -> list[Json]:
+    def _selected(self, read: Read) -> Iterator[Json]:
         has_labels, has_fields = label_test(read.label_selector), field_test(read.field_selector)
-        selected = []
         for data in self.candidates(read):
             namespace, name = _place(data)
             in_place = read.namespace in (None, namespace) and read.name in (None, name)
             if in_place and has_labels(data) and has_fields(data):
-                selected.append(data)
-        # A server lists in this order, so that both kinds of source give the same findings.
-        return sorted(selected, key=lambda data: "/".join(_place(data)))
+                yield data
+
+
+def _reduced(read: Read, data: Json) -> Any:
+    try:
+        return read.reduce(data) if read.reduce else data
+    except (KeyError, TypeError, AttributeError, ValueError):
+        raise ClusterError(f"One of the {read} has an unexpected shape.") from None
 
 
 def _place(data: Json) -> tuple[str, str]:

@@ -1,0 +1,68 @@
+"""When a gather was captured. Ages are counted from then, never from the present."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from .contents import Contents, GatherFile
+
+# Go prints a time as `2021-08-03 12:14:13.632016778 +0200 CEST m=+138.36`.
+_GO_TIME = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
+_INSIGHTS_NAME = re.compile(r"insights-(\d{4}-\d\d-\d\d-\d{6})")
+# These fields record what has happened. Others, such as deletionTimestamp or an expiry, can lie in the future.
+_PAST_TIME = re.compile(
+    r"(?:creationTimestamp|last(?:Transition|Heartbeat|Update|Probe)Time|lastTimestamp|lastUpdated|renewTime"
+    r"""|start(?:ed)?Time|completionTime|startedAt|finishedAt)["']?: ?["']?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)[.\d]*Z"""
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CaptureTime:
+    time: datetime
+    is_lower_bound: bool = False
+    """The gather does not record the time, so this is the newest one in its objects."""
+
+
+def capture_time(contents: Contents, insights_root: str | None) -> CaptureTime:
+    recorded = []
+    for name, file in contents.files.items():
+        if posixpath.basename(name) == "timestamp":
+            recorded += times_recorded(file)
+    if recorded:
+        return CaptureTime(max(recorded))
+    if insights_root is not None:
+        named = _time_in_name(insights_root) or _time_in_name(os.path.basename(os.path.abspath(contents.path)))
+        if time := named or contents.written_by_insights:
+            return CaptureTime(time)
+    return CaptureTime(_newest_in_objects(contents), is_lower_bound=True)
+
+
+def times_recorded(file: GatherFile) -> list[datetime]:
+    times = []
+    for clock, offset in _GO_TIME.findall(file.text_or_nothing()):
+        with suppress(ValueError, OverflowError):
+            times.append(datetime.fromisoformat(clock + offset).astimezone(UTC))
+    return times
+
+
+def _time_in_name(name: str) -> datetime | None:
+    match = _INSIGHTS_NAME.search(name)
+    try:
+        return datetime.strptime(match[1], "%Y-%m-%d-%H%M%S").replace(tzinfo=UTC) if match else None
+    except ValueError:
+        return None
+
+
+def _newest_in_objects(contents: Contents) -> datetime:
+    newest = datetime.fromtimestamp(0, UTC)
+    for file in contents.files.values():
+        for text in sorted(set(_PAST_TIME.findall(file.text_or_nothing())), reverse=True):
+            with suppress(ValueError):
+                newest = max(newest, datetime.fromisoformat(text).replace(tzinfo=UTC))
+                break
+    return newest

@@ -1,0 +1,109 @@
+"""The files of a gather that may hold objects, by name, wherever their bytes are kept."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ..._errors import FleetwardError, InputError
+from ..._text.display import one_line
+from . import limits
+
+HEAD_BYTES = 1024
+LINK = "is a link, and links out of a gather are not followed"
+NOT_REGULAR = "is not a regular file"
+
+_OBJECT_SUFFIXES = (".yaml", ".yml", ".json")
+_ARCHIVE_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".zip")
+_RECORDS = ("timestamp", "version", "gather.logs", "must-gather.logs")
+_STARTS_AN_OBJECT = re.compile(r'^(?:apiVersion|kind): \S|\A\s*\{\s*"(?:apiVersion|kind)"\s*:', re.MULTILINE)
+
+
+class Unreadable(FleetwardError):
+    """What is wrong with one file, in words that follow its name. It never quotes the file."""
+
+
+@dataclass(frozen=True, slots=True)
+class GatherFile:
+    name: str
+    """Its path in the gather, with slashes. Nothing is ever written under this name."""
+    size: int
+    fetch: Callable[[], bytes]
+
+    @classmethod
+    def unreadable(cls, name: str, problem: str) -> GatherFile:
+        def refuse() -> bytes:
+            raise Unreadable(problem)
+
+        return cls(name, 0, refuse)
+
+    def text(self) -> str:
+        if self.size > limits.MAX_FILE_BYTES:
+            raise Unreadable(f"is larger than the limit of {limits.size_in_words(limits.MAX_FILE_BYTES)}")
+        data = self.fetch()
+        try:
+            return data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError:
+            raise Unreadable("is not UTF-8 or UTF-16 text") from None
+
+    def text_or_nothing(self) -> str:
+        """For a file that only adds to what is known, so that nothing is proved without it."""
+        try:
+            return self.text()
+        except Unreadable:
+            return ""
+
+
+@dataclass(slots=True)
+class Contents:
+    path: str
+    files: dict[str, GatherFile] = field(default_factory=dict)
+    closed_folders: list[str] = field(default_factory=list)
+    """Folders that could not be entered. While there is one, nothing is proved absent."""
+    archives: list[str] = field(default_factory=list)
+    """Archives inside the gather, which are not opened."""
+    written_by_insights: datetime | None = None
+    """The time in the tar headers, if the Insights operator wrote them."""
+    _entries: int = 0
+    _name_bytes: int = 0
+
+    def refusal(self, problem: str) -> InputError:
+        return InputError(f"The gather {one_line(self.path, 1000)} {problem}.")
+
+    def add(self, file: GatherFile) -> None:
+        self.files[file.name] = file
+
+    def note_entry(self, name: str) -> None:
+        """Call this for every entry, of whatever type."""
+        self._entries += 1
+        self._name_bytes += len(name)
+        if self._entries > limits.MAX_ENTRIES:
+            raise self.refusal(f"has more than the limit of {limits.MAX_ENTRIES:,} files and folders")
+        if self._name_bytes > limits.MAX_NAME_BYTES:
+            raise self.refusal(f"has more than the limit of {limits.size_in_words(limits.MAX_NAME_BYTES)} of paths")
+        if is_named_as_archive(name):
+            self.archives.append(name)
+
+
+def is_named_as_archive(name: str) -> bool:
+    return name.lower().endswith(_ARCHIVE_SUFFIXES)
+
+
+def is_named_as_objects(name: str) -> bool:
+    return name.lower().endswith(_OBJECT_SUFFIXES)
+
+
+def is_wanted(name: str, head: Callable[[], bytes]) -> bool:
+    """Whether a file may hold objects, or is a record of how they were gathered. `head` gives its first bytes."""
+    base_name = posixpath.basename(name)
+    # macOS keeps a file's attributes in a second file, whose name starts like this.
+    if base_name.startswith("._") or base_name.endswith(".log"):
+        return False
+    if is_named_as_objects(name) or base_name in _RECORDS:
+        return True
+    start = head()
+    return bool(_STARTS_AN_OBJECT.search(start.decode(json.detect_encoding(start), errors="ignore")))

@@ -1,0 +1,218 @@
+"""An Insights archive. It has one JSON file for each object, of a fixed list of kinds, and of some only a selection."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from ..._model.data import Json, dict_at, dig, list_at, number_at, text_at
+from ..._model.request_errors import NotCollected
+from ..._model.source import Read
+from .contents import Contents, GatherFile, Unreadable
+from .documents import parse_documents
+from .objects import DamagedFile, Found, ObjectStore, PackedObject, group_of
+
+
+@dataclass(frozen=True, slots=True)
+class _Kind:
+    path: str
+    """A regular expression for its files, without their ending."""
+    api_version: str
+    kind: str
+    gatherer: str
+    """Its name in insights-operator/gathers.json."""
+    selection: str | None = None
+    """What is kept, if not all."""
+    most: int | None = None
+    """The number at which the gatherer stops."""
+
+
+_CONFIG = "config.openshift.io/v1"
+_MACHINE_API = "machine.openshift.io/v1beta1"
+_MACHINE_CONFIG = "machineconfiguration.openshift.io/v1"
+_ADMISSION = "admissionregistration.k8s.io/v1"
+_KINDS = (
+    _Kind("config/version", _CONFIG, "ClusterVersion", "version"),
+    _Kind("config/infrastructure", _CONFIG, "Infrastructure", "infrastructures"),
+    _Kind("config/apiserver", _CONFIG, "APIServer", "cluster_apiserver"),
+    _Kind("config/authentication", _CONFIG, "Authentication", "authentication"),
+    _Kind("config/featuregate", _CONFIG, "FeatureGate", "feature_gates"),
+    _Kind("config/image", _CONFIG, "Image", "image"),
+    _Kind("config/ingress", _CONFIG, "Ingress", "ingress"),
+    _Kind("config/network", _CONFIG, "Network", "networks"),
+    _Kind("config/oauth", _CONFIG, "OAuth", "oauths"),
+    _Kind("config/proxy", _CONFIG, "Proxy", "proxies"),
+    _Kind("config/schedulers/[^/]+", _CONFIG, "Scheduler", "schedulers"),
+    _Kind("config/clusteroperator/[^/]+", _CONFIG, "ClusterOperator", "operators"),
+    _Kind("config/node/[^/]+", "v1", "Node", "nodes"),
+    _Kind(
+        "config/pod/[^/]+/[^/]+",
+        "v1",
+        "Pod",
+        "operators_pods_and_events",
+        "only some pods, mostly those of unhealthy operators",
+    ),
+    _Kind(
+        "config/persistentvolumes/[^/]+",
+        "v1",
+        "PersistentVolume",
+        "monitoring_persistent_volumes",
+        "only the persistent volumes of the monitoring stack",
+    ),
+    _Kind("config/pdbs/.+", "policy/v1", "PodDisruptionBudget", "pdbs", most=100),
+    _Kind("config/storage/storageclasses/[^/]+", "storage.k8s.io/v1", "StorageClass", "storage_classes"),
+    _Kind("config/machines/.+", _MACHINE_API, "Machine", "machines"),
+    _Kind("machinesets/.+", _MACHINE_API, "MachineSet", "machine_sets"),
+    _Kind("config/machinehealthchecks/.+", _MACHINE_API, "MachineHealthCheck", "machine_healthchecks"),
+    _Kind(
+        "config/controlplanemachinesets/.+",
+        "machine.openshift.io/v1",
+        "ControlPlaneMachineSet",
+        "control_plane_machine_sets",
+    ),
+    _Kind("config/machineconfigpools/[^/]+", _MACHINE_CONFIG, "MachineConfigPool", "machine_config_pools"),
+    _Kind(
+        "config/machineconfigs/[^/]+",
+        _MACHINE_CONFIG,
+        "MachineConfig",
+        "machine_configs",
+        "only some MachineConfigs, without their files",
+    ),
+    _Kind(
+        "config/mutatingwebhookconfigurations/[^/]+",
+        _ADMISSION,
+        "MutatingWebhookConfiguration",
+        "mutating_webhook_configurations",
+    ),
+    _Kind(
+        "config/validatingwebhookconfigurations/[^/]+",
+        _ADMISSION,
+        "ValidatingWebhookConfiguration",
+        "validating_webhook_configurations",
+    ),
+    _Kind("config/crd/[^/]+", "apiextensions.k8s.io/v1", "CustomResourceDefinition", "crds", "only two CRDs"),
+    _Kind(
+        "config/certificatesigningrequests/[^/]+",
+        "certificates.k8s.io/v1",
+        "CertificateSigningRequest",
+        "certificate_signing_requests",
+        "only the certificate requests that have no valid certificate, without the request itself",
+    ),
+    _Kind(
+        "config/subscriptions/.+",
+        "operators.coreos.com/v1alpha1",
+        "Subscription",
+        "subscription",
+        "only some subscriptions",
+    ),
+)
+_OPERATOR_RESOURCE = re.compile(r"config/clusteroperator/(?P<group>[^/]+)/(?P<kind>[^/]+)/.+")
+_LANDMARK = re.compile(r"((?:.*/)?)(?:insights-operator/gathers|config/(?:version|clusteroperator/[^/]+))\.json")
+# The path has these kinds in lower case, and some releases leave them out of the file.
+_OPERATOR_KINDS = (
+    "Authentication CloudCredential ClusterCSIDriver Config Console CSISnapshotController DNS Etcd ImagePruner "
+    "IngressController InsightsOperator KubeAPIServer KubeControllerManager KubeScheduler KubeStorageVersionMigrator "
+    "MachineConfiguration Network OpenShiftAPIServer OpenShiftControllerManager ServiceCA Storage"
+)
+_OPERATOR_KIND_BY_FOLDER = {kind.lower(): kind for kind in _OPERATOR_KINDS.split()}
+
+
+def insights_roots(contents: Contents) -> set[str]:
+    return {match[1] for name in contents.files if (match := _LANDMARK.fullmatch(name))}
+
+
+class Insights:
+    def __init__(self, contents: Contents, root: str) -> None:
+        self.root = root
+        self._store = ObjectStore()
+        self._files: dict[str, GatherFile] = {}
+        for name in sorted(contents.files):
+            if name.startswith(root) and name.endswith(".json"):
+                self._files[name.removeprefix(root).removesuffix(".json")] = contents.files[name]
+
+    def find(self, read: Read) -> Found:
+        for known in _KINDS:
+            if (group_of(known.api_version), known.kind) == (read.api.group, read.api.kind):
+                return self._find_known(read, known)
+        objects = list(self._operator_resources(read.api.group, read.api.kind.lower()))
+        if not objects:
+            raise NotCollected(f"This Insights archive has no {read.api}.")
+        is_singleton = any(packed.name == "cluster" for packed in objects)
+        return Found(objects, None if is_singleton else f"Insights keeps only the {read.api} that an operator names.")
+
+    def all_objects(self) -> Iterator[PackedObject]:
+        for known in _KINDS:
+            yield from self._objects_of(known)
+        yield from self._operator_resources()
+
+    def _find_known(self, read: Read, known: _Kind) -> Found:
+        objects = list(self._objects_of(known))
+        report = self._reports.get(known.gatherer)
+        has_failed = bool(dig(report, "errors") or dig(report, "panic"))
+        found_none = number_at(report, "records_count") == 0 and not has_failed
+        # A selection that is empty says nothing, except that of requests: one that waits would be in it.
+        proves_none = found_none and (not known.selection or known.kind == "CertificateSigningRequest")
+        if not objects and not proves_none:
+            raise NotCollected(f"This Insights archive has no {read.api}.")
+        if known.selection:
+            if read.namespace and all(packed.namespace != read.namespace for packed in objects):
+                raise NotCollected(f"This Insights archive has no {read}.")
+            return Found(objects, f"Insights keeps {known.selection}.")
+        if known.most and len(objects) >= known.most:
+            return Found(objects, f"Insights keeps only the first {known.most} {read.api}.")
+        if has_failed:
+            return Found(objects, f"Insights met an error while it gathered {read.api}, so some may be missing.")
+        return Found(objects)
+
+    def _objects_of(self, known: _Kind) -> Iterator[PackedObject]:
+        pattern = re.compile(known.path)
+        for path, file in self._files.items():
+            if pattern.fullmatch(path):
+                yield self._object_in(file, known.api_version, known.kind)
+
+    def _operator_resources(self, group: str | None = None, folder: str | None = None) -> Iterator[PackedObject]:
+        for path, file in self._files.items():
+            match = _OPERATOR_RESOURCE.fullmatch(path)
+            if match and group in (None, match["group"]) and folder in (None, match["kind"]):
+                kind = _OPERATOR_KIND_BY_FOLDER.get(match["kind"], match["kind"].title())
+                yield self._object_in(file, f"{match['group']}/v1", kind)
+
+    def _object_in(self, file: GatherFile, api_version: str, kind: str) -> PackedObject:
+        objects = self._store.parsed(file, partial(_as_served, api_version, kind)).objects
+        if not objects:
+            raise DamagedFile(file, Unreadable("holds no object"))
+        return objects[0]
+
+    @cached_property
+    def _reports(self) -> dict[str, Json]:
+        """How each gatherer fared, by its name."""
+        file = self._files.get("insights-operator/gathers")
+        try:
+            documents = parse_documents(file.text()) if file else []
+        except Unreadable:
+            documents = []
+        reports = {}
+        for document in documents:
+            for report in list_at(document, "status_reports"):
+                reports[text_at(report, "name").removeprefix("clusterconfig/")] = report
+        return reports
+
+
+def _as_served(api_version: str, kind: str, record: Any) -> Any:
+    """Most records lack their kind, and two have a shape of their own."""
+    if not isinstance(record, dict):
+        return None
+    if "ObjectMeta" in record:
+        record = _certificate_request(record)
+    elif "metadata" not in record and "name" in record:
+        record = {"metadata": {"name": record.pop("name")}, **record}
+    return {**record, "apiVersion": record.get("apiVersion") or api_version, "kind": record.get("kind") or kind}
+
+
+def _certificate_request(record: Json) -> Json:
+    spec = {key.lower(): value for key, value in dict_at(record, "Spec").items() if key != "Request"}
+    status = {"conditions": list_at(record, "Status", "Conditions")}
+    return {"metadata": record["ObjectMeta"], "spec": spec, "status": status}

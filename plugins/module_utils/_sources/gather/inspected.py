@@ -1,0 +1,158 @@
+"""A must-gather or an `oc adm inspect` folder. A file's path names its kind, so only what is asked for is parsed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..._model.kinds import CLUSTER_OPERATORS, Api
+from ..._model.request_errors import NotCollected
+from ..._model.source import Read
+from ..._text.display import counted
+from .contents import Contents, GatherFile, Unreadable
+from .default_gather import DefaultGather, finished_roots
+from .discovery import FILE_NAMES, Discovery
+from .dump import Dump
+from .inspected_paths import Place, place_of
+from .names import likely_plural
+from .objects import DamagedFile, Found, ObjectStore, PackedObject, newest_of_each
+
+_API_SERVICES = ("apiregistration.k8s.io", "apiservices")
+_CRDS = ("apiextensions.k8s.io", "customresourcedefinitions")
+_NEVER_EMPTY = ("nodes", "clusterversions", "clusteroperators", "customresourcedefinitions")
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    place: Place
+    file: GatherFile
+
+
+class Inspected:
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._store = ObjectStore()
+        self._entries: dict[tuple[str, str], list[_Entry]] = {}
+        self.roots: set[str] = set()
+        others = []
+        for name in sorted(contents.files):
+            if place := place_of(name):
+                self._entries.setdefault((place.group, place.plural), []).append(_Entry(place, contents.files[name]))
+                self.roots.add(place.root)
+            elif "web_hooks/" in name:
+                others.append(contents.files[name])
+        self._others = Dump(others)
+
+    def find(self, read: Read) -> Found:
+        api = read.api
+        plural = self._plural_of(api)
+        entries = self._entries_for(read, plural)
+        objects = [packed for packed in self._objects_in(entries) if packed.is_of(api)]
+        if not any(packed.api_version == api.api_version for packed in objects):
+            self._discovery.require_served(api)
+        if read.name and any(packed.name == read.name for packed in objects):
+            return Found(objects)
+        if self._has_all(read, plural, entries):
+            return Found(objects)
+        if not entries:
+            with suppress(NotCollected):
+                return self._others.find(read)
+            raise NotCollected(f"The gather did not collect {read}.")
+        return Found(objects, _limitation(read, entries))
+
+    def all_objects(self) -> Iterator[PackedObject]:
+        for entries in self._entries.values():
+            yield from self._objects_in(_without_repeats(entries))
+        yield from self._others.all_objects()
+
+    def _entries_for(self, read: Read, plural: str) -> list[_Entry]:
+        entries = []
+        for entry in self._entries.get((read.api.group, plural), []):
+            place = entry.place
+            in_namespace = not read.namespace or place.namespace in (None, read.namespace)
+            # Windows cannot keep the colon that some names have, so such a name may differ from its file's.
+            has_name = not read.name or place.name in (None, read.name) or ":" in read.name
+            if in_namespace and has_name:
+                entries.append(entry)
+        return _without_repeats(entries)
+
+    def _objects_in(self, entries: list[_Entry]) -> Iterator[PackedObject]:
+        for entry in entries:
+            parsed = self._store.parsed(entry.file)
+            if not parsed.objects and not parsed.has_list:
+                raise DamagedFile(entry.file, Unreadable("is empty or cut off"))
+            yield from parsed.objects
+
+    def _plural_of(self, api: Api) -> str:
+        """A user's check gives only the kind, and a few kinds have a plural that no rule predicts."""
+        likely = likely_plural(api)
+        if api.plural or (api.group, likely) in self._entries:
+            return likely
+        if served := self._discovery.plural_of(api):
+            return served
+        for (group, plural), entries in self._entries.items():
+            if group == api.group:
+                with suppress(DamagedFile):
+                    sample = self._store.parsed(min(entries, key=lambda entry: entry.file.size).file)
+                    if (group, api.kind) in sample.listed or any(packed.is_of(api) for packed in sample.objects):
+                        return plural
+        return likely
+
+    def _has_all(self, read: Read, plural: str, entries: list[_Entry]) -> bool:
+        """Whether the gather proves that the cluster had no object for this read beyond those in `entries`."""
+        key = (read.api.group, plural)
+        if any(entry.place.name is None and entry.place.namespace in (None, read.namespace) for entry in entries):
+            return True
+        if key == _CRDS and read.name:
+            # A gather that was trimmed to save space often lacks CRDs whose kinds it clearly had.
+            defined_plural, _, defined_group = read.name.partition(".")
+            if self._discovery.knows(defined_group):
+                return not self._discovery.serves(defined_group, defined_plural)
+            if (defined_group, defined_plural) in self._entries:
+                return False
+        if key == _API_SERVICES:
+            # No operator names the core group's APIService, so it is there only if all were asked for.
+            return any(entry.place.name == "v1." for entry in self._entries.get(key, []))
+        if plural in _NEVER_EMPTY and key not in self._entries:
+            return False
+        return self._default_gather is not None and self._default_gather.has_all(*key, read.namespace)
+
+    @cached_property
+    def _default_gather(self) -> DefaultGather | None:
+        roots = finished_roots(self._contents, self.roots)
+        entries = self._entries_for(Read(CLUSTER_OPERATORS), CLUSTER_OPERATORS.plural)
+        # The image can be told to run another script, such as the one for audit logs.
+        if not any(entry.place.root in roots for entry in entries):
+            return None
+        try:
+            operators = newest_of_each(self._objects_in(entries))
+        except DamagedFile:
+            operators = []
+        return DefaultGather(self._contents, roots, (packed.unpacked() for packed in operators))
+
+    @cached_property
+    def _discovery(self) -> Discovery:
+        files = self._contents.files
+        for root in sorted(self.roots):
+            if saved := [files[root + name] for name in FILE_NAMES if root + name in files]:
+                return Discovery(saved)
+        return Discovery([])
+
+
+def _without_repeats(entries: list[_Entry]) -> list[_Entry]:
+    """Leave out the files of single objects, such as pods, where a List beside them has them all."""
+    lists = {(entry.place.root, entry.place.namespace) for entry in entries if entry.place.name is None}
+    kept = []
+    for entry in entries:
+        if entry.place.name is None or (entry.place.root, entry.place.namespace) not in lists:
+            kept.append(entry)
+    return kept
+
+
+def _limitation(read: Read, entries: list[_Entry]) -> str:
+    namespaces = {entry.place.namespace for entry in entries if entry.place.namespace}
+    if namespaces and not read.namespace:
+        return f"The gather has {read.api} from only {counted(len(namespaces), 'namespace')}."
+    return f"The gather has some {read.api}, and does not show that these are all."

@@ -1,0 +1,162 @@
+"""The objects in a gather's files. Each file is parsed at most once, and its objects are kept small."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..._model.data import Json, text_at
+from ..._model.kinds import Api
+from ..._model.request_errors import ClusterError
+from ..._text.display import one_line
+from .contents import GatherFile, Unreadable
+from .documents import parse_documents
+
+
+class DamagedFile(ClusterError):
+    remedy = "Collect or copy the gather again, or run the check on the live cluster."
+
+    def __init__(self, file: GatherFile, problem: Unreadable) -> None:
+        super().__init__(f"The gather's file {one_line(file.name)} {problem}.")
+
+
+@dataclass(slots=True)
+class PackedObject:
+    """An object as compressed JSON, which takes about a twentieth of the memory of the parsed form."""
+
+    api_version: str
+    kind: str
+    namespace: str
+    name: str
+    revision: int
+    packed: bytes
+
+    @classmethod
+    def of(cls, data: Any) -> PackedObject:
+        version = text_at(data, "metadata", "resourceVersion")
+        return cls(
+            text_at(data, "apiVersion"),
+            text_at(data, "kind"),
+            text_at(data, "metadata", "namespace"),
+            text_at(data, "metadata", "name"),
+            int(version) if version.isdecimal() and len(version) < 30 else 0,
+            zlib.compress(json.dumps(data).encode(), 1),
+        )
+
+    @property
+    def group(self) -> str:
+        return group_of(self.api_version)
+
+    def is_of(self, api: Api) -> bool:
+        return self.kind == api.kind and self.group == api.group
+
+    def unpacked(self) -> Json:
+        data: Json = json.loads(zlib.decompress(self.packed))
+        data.update(apiVersion=self.api_version, kind=self.kind)
+        return data
+
+
+@dataclass(slots=True)
+class ParsedFile:
+    objects: list[PackedObject] = field(default_factory=list)
+    listed: set[tuple[str, str]] = field(default_factory=set)
+    """The group and kind of all that came in a List, even an empty one."""
+    has_list: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """What a gather has for one read."""
+
+    objects: list[PackedObject]
+    limitation: str | None = None
+    """Why the cluster may have had more. With none, these are all that it had."""
+
+
+class ObjectStore:
+    def __init__(self) -> None:
+        self._parsed: dict[str, ParsedFile | DamagedFile] = {}
+
+    def parsed(self, file: GatherFile, complete: Callable[[Any], Any] | None = None) -> ParsedFile:
+        """`complete` makes an object of a document that is not quite one. Raises DamagedFile."""
+        if file.name not in self._parsed:
+            try:
+                self._parsed[file.name] = _parse(file, complete)
+            except Unreadable as problem:
+                self._parsed[file.name] = DamagedFile(file, problem)
+        parsed = self._parsed[file.name]
+        if isinstance(parsed, DamagedFile):
+            raise parsed
+        return parsed
+
+
+def group_of(api_version: str) -> str:
+    return api_version.rpartition("/")[0]
+
+
+def newest_of_each(objects: Iterable[PackedObject]) -> list[PackedObject]:
+    """A gather holds some objects twice, read at different moments."""
+    newest: dict[tuple[str, str, str, str], PackedObject] = {}
+    for packed in objects:
+        key = (packed.group, packed.kind, packed.namespace, packed.name)
+        if key not in newest or packed.revision > newest[key].revision:
+            newest[key] = packed
+    return list(newest.values())
+
+
+def _parse(file: GatherFile, complete: Callable[[Any], Any] | None) -> ParsedFile:
+    parsed = ParsedFile()
+    for document in parse_documents(file.text(), PackedObject.of):
+        if complete:
+            document = complete(document)
+        if isinstance(document, list):
+            # What `jq .items` leaves of a List.
+            objects = [PackedObject.of(item) for item in document]
+            parsed.objects += filter(_is_whole, objects)
+        elif _is_list(document):
+            _add_list(document, parsed)
+        elif isinstance(document, dict):
+            _add_object(document, parsed)
+    return parsed
+
+
+def _is_list(document: Any) -> bool:
+    if not isinstance(document, dict) or "items" not in document or text_at(document, "metadata", "name"):
+        return False
+    return "apiVersion" in document or text_at(document, "kind").endswith("List")
+
+
+def _is_whole(packed: PackedObject) -> bool:
+    return bool(packed.api_version and packed.kind and packed.name)
+
+
+def _add_object(document: Json, parsed: ParsedFile) -> None:
+    if isinstance(document.get("items"), list):
+        # This only looked like a List.
+        document["items"] = [json.loads(zlib.decompress(item.packed)) for item in document["items"]]
+    packed = PackedObject.of(document)
+    if _is_whole(packed):
+        parsed.objects.append(packed)
+
+
+def _add_list(document: Json, parsed: ParsedFile) -> None:
+    # `oc` writes a List's kind after its items, so a file that was cut off lacks it and may still be valid YAML.
+    if not text_at(document, "kind").endswith("List"):
+        raise Unreadable("is cut off before the end of its List")
+    items = [] if document["items"] is None else document["items"]
+    if not isinstance(items, list) or not all(isinstance(item, PackedObject) for item in items):
+        raise Unreadable("has a List whose items are not a list")
+    api_version, kind = text_at(document, "apiVersion"), document["kind"].removesuffix("List")
+    parsed.has_list = True
+    if kind:
+        parsed.listed.add((group_of(api_version), kind))
+    for packed in items:
+        if kind:
+            packed.api_version, packed.kind = packed.api_version or api_version, packed.kind or kind
+        if not _is_whole(packed):
+            raise Unreadable("has a List item with no kind, apiVersion or name")
+        parsed.listed.add((packed.group, packed.kind))
+        parsed.objects.append(packed)

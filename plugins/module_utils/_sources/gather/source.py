@@ -1,0 +1,159 @@
+"""A gather as a source: a must-gather, an inspect folder, an Insights archive or a folder of objects."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from typing import Any
+
+from ..._errors import InputError
+from ..._model.data import Json, list_at, text_at
+from ..._model.identity import Identity
+from ..._model.kinds import CLUSTER_OPERATORS, CLUSTER_VERSIONS, Api
+from ..._model.request_errors import ClusterError, NotCollected
+from ..._model.source import Read
+from ..._text.display import one_line
+from ..._text.files import is_content
+from ..identify import identify
+from ..stored import StoredSource
+from .archives import list_archive
+from .capture_time import capture_time
+from .contents import Contents
+from .dump import Dump
+from .folders import list_folder, list_single_file
+from .insights import Insights, insights_roots
+from .inspected import Inspected
+from .objects import DamagedFile, Found, newest_of_each
+
+_NODES = Api("", "v1", "nodes", "Node")
+_RUN_FOLDER = re.compile(r".*(?:^|/)must-gather\.local\.[^/]+/")
+
+
+@contextmanager
+def open_gather(path: str) -> Iterator[GatherSource]:
+    """Raises InputError for what is no gather, or is damaged as a whole."""
+    with ExitStack() as cleanup:
+        yield GatherSource(_contents_of(path, cleanup))
+
+
+class GatherSource(StoredSource):
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._layout = _layout_of(contents)
+        self._found: dict[Read, Found] = {}
+        self._require_one_cluster()
+        self.captured = capture_time(contents, self._layout.root if isinstance(self._layout, Insights) else None)
+        super().__init__(self.captured.time)
+
+    @cached_property
+    def identity(self) -> Identity:
+        return identify(self, Identity(server=None, kubernetes_version=self._kubernetes_version()))
+
+    def candidates(self, read: Read) -> Iterator[Json]:
+        for packed in self._find(read).objects:
+            yield packed.unpacked()
+
+    def limitation(self, read: Read) -> str | None:
+        return self._find(read).limitation
+
+    def all_objects(self) -> Iterator[Json]:
+        """Each object once, of whatever kind. Raises DamagedFile."""
+        for packed in newest_of_each(self._layout.all_objects()):
+            yield packed.unpacked()
+
+    def _find(self, read: Read) -> Found:
+        place = Read(read.api, read.namespace, read.name)
+        if place not in self._found:
+            self._found[place] = self._narrowed(place, self._layout.find(place))
+        return self._found[place]
+
+    def _narrowed(self, read: Read, found: Found) -> Found:
+        objects = []
+        for packed in newest_of_each(found.objects):
+            if read.namespace in (None, packed.namespace) and read.name in (None, packed.name):
+                objects.append(packed)
+        limitation = found.limitation
+        if closed := self._contents.closed_folders:
+            limitation = f"The gather's folder {one_line(min(closed))} is a link out of it, or cannot be read."
+        if read.name and objects and (read.namespace or not objects[0].namespace):
+            return Found(objects)
+        if limitation and not objects and (read.name or closed):
+            raise NotCollected(f"The gather does not have {read}. {limitation}")
+        return Found(objects, limitation)
+
+    def _require_one_cluster(self) -> None:
+        try:
+            releases = self._layout.find(Read(CLUSTER_VERSIONS)).objects
+        except ClusterError:
+            return
+        ids = {text_at(packed.unpacked(), "spec", "clusterID") for packed in releases} - {""}
+        if len(ids) > 1:
+            raise self._contents.refusal(f"holds objects of {len(ids)} clusters; give each one's folder on its own")
+
+    def _kubernetes_version(self) -> str | None:
+        """The API server's own version where its operator gives it, or else that of most kubelets."""
+        for operator in self._objects_or_none(Read(CLUSTER_OPERATORS, name="kube-apiserver")):
+            for entry in list_at(operator, "status", "versions"):
+                if text_at(entry, "name") == "kube-apiserver" and text_at(entry, "version"):
+                    return "v" + entry["version"].removeprefix("v")
+        kubelets: Counter[str] = Counter(self._objects_or_none(Read(_NODES, reduce=_kubelet_version)))
+        return max(kubelets, key=kubelets.__getitem__, default=None)
+
+    def _objects_or_none(self, read: Read) -> list[Any]:
+        try:
+            return self.objects(read)
+        except ClusterError:
+            return []
+
+
+def _kubelet_version(node: Json) -> str | None:
+    return text_at(node, "status", "nodeInfo", "kubeletVersion") or None
+
+
+def _contents_of(path: str, cleanup: ExitStack) -> Contents:
+    if not path.strip() or is_content(path):
+        raise InputError("A gather must be given as the path of a folder or an archive.")
+    contents = Contents(os.path.expanduser(path))
+    if os.path.isdir(contents.path):
+        list_folder(contents)
+    elif not os.path.isfile(contents.path):
+        raise contents.refusal(
+            "is not a folder or a regular file" if os.path.exists(contents.path) else "does not exist"
+        )
+    else:
+        try:
+            file = cleanup.enter_context(open(contents.path, "rb"))  # noqa: SIM115
+        except OSError as error:
+            raise contents.refusal(f"cannot be read: {error.strerror}") from None
+        if not list_archive(contents, file, cleanup):
+            list_single_file(contents)
+    return contents
+
+
+def _layout_of(contents: Contents) -> Inspected | Insights | Dump:
+    inspected = Inspected(contents)
+    runs = {match[0] for root in inspected.roots if (match := _RUN_FOLDER.match(root))}
+    roots = runs if inspected.roots else insights_roots(contents)
+    if len(roots) > 1:
+        first, second = sorted(one_line(root.rstrip("/") or ".") for root in roots)[:2]
+        raise contents.refusal(f"holds {len(roots)} gathers, such as {first} and {second}; give each on its own")
+    if inspected.roots:
+        return inspected
+    if roots:
+        return Insights(contents, roots.pop())
+    dump = Dump(contents.files.values())
+    try:
+        if dump.holds_objects():
+            return dump
+    except DamagedFile as error:
+        raise contents.refusal(f"holds no object that can be read. {str(error).rstrip('.')}") from None
+    if contents.archives:
+        raise contents.refusal(f"holds no objects, but holds the archive {one_line(min(contents.archives))}; give that")
+    raise contents.refusal(
+        "holds no Kubernetes objects. Give a must-gather, an `oc adm inspect` folder, an Insights archive or "
+        "a folder of `oc get -o yaml` output"
+    )
