@@ -33,7 +33,7 @@ items:
         resources: [etcds, kubeapiservers, kubecontrollermanagers, kubeschedulers]
         verbs: [get]
       - apiGroups: [machine.openshift.io]
-        resources: [machines, machinesets, controlplanemachinesets]
+        resources: [machines, machinesets, controlplanemachinesets, machinehealthchecks]
         verbs: [get, list]
 
   - apiVersion: rbac.authorization.k8s.io/v1

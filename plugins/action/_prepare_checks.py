@@ -1,4 +1,4 @@
-"""Once, before any cluster is contacted: refuse a bad check file or an unknown check id. Private to the playbooks."""
+"""Once, before any cluster is contacted: refuse a bad check file, waiver or check id. Private to the playbooks."""
 
 from __future__ import annotations
 
@@ -13,15 +13,16 @@ from ..module_utils._model.data import Json
 from ..module_utils._validation import validate
 from ..plugin_utils._actions.step import StepAction
 from ..plugin_utils._config.checks import CHECK_VARIABLES, ROLES_VARIABLE, HostChecks, with_files_loaded
+from ..plugin_utils._config.waivers import load_waivers
 from ..plugin_utils._plain import plain
-
-_FILES = "fleetward_check_files"
 
 
 class ActionModule(StepAction):
     def _result(self) -> Json:
         hosts = self._every_host()
-        for paths in self._distinct_file_lists(hosts):
+        for waivers in self._distinct_values("fleetward_waivers", hosts):
+            load_waivers(waivers, self._locate)
+        for paths in self._distinct_values("fleetward_check_files", hosts):
             options = validate({"check_files": paths}, SELECTION_OPTIONS, "the checks")
             Choice.of(with_files_loaded(options, self._locate))
         # A mistake in the ids of some hosts only is theirs alone, and is reported for them.
@@ -29,14 +30,14 @@ class ActionModule(StepAction):
             HostChecks.of(self._given, self._locate, is_tagged=lambda _check: False)
         return {"has_roles": any(ROLES_VARIABLE in variables for variables in (self._vars, *hosts.values()))}
 
-    def _distinct_file_lists(self, hosts: Mapping[str, Mapping[str, Any]]) -> list[object]:
-        lists = {"": self._given.first(_FILES)}
+    def _distinct_values(self, name: str, hosts: Mapping[str, Mapping[str, Any]]) -> list[object]:
+        values = {"": self._given.first(name)}
         for host, variables in hosts.items():
             # A value that needs a play's variables can be evaluated only in its host's own task, which checks it too.
             with contextlib.suppress(AnsibleError):
-                paths = plain(self._vars["hostvars"][host][_FILES]) if _FILES in variables else None
-                lists[repr(paths)] = None if "{{" in repr(paths) else paths
-        return list({repr(paths): paths for paths in lists.values() if paths}.values())
+                value = plain(self._vars["hostvars"][host][name]) if name in variables else None
+                values[repr(value)] = None if "{{" in repr(value) else value
+        return list({repr(value): value for value in values.values() if value}.values())
 
 
 def _are_alike(hosts: Iterable[Mapping[str, Any]], names: list[str]) -> bool:

@@ -40,3 +40,15 @@ options:
       - It adds the sets V(upgrade) and V(health) to O(checks).
     type: raw
 """
+
+    WAIVERS = r"""
+options:
+  waivers:
+    description:
+      - A list of waivers, or of files on the controller that hold such lists.
+      - Each has C(check), C(reason) and C(until), and may be narrowed by C(code), C(resource) and C(clusters).
+      - A waived finding is returned with its C(waiver), and its change is withheld. The result's C(waivers) gives
+        each waiver's C(state), which is V(used), V(unused), V(expired) or V(not_checked).
+    type: raw
+    version_added: 0.2.0
+"""

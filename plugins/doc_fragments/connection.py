@@ -13,6 +13,13 @@ options:
         E(KUBECONFIG) or C(~/.kube/config). With any of them it ignores C(K8S_AUTH_*). An empty one is an error.
       - When the module refreshes an OIDC token, it saves the new tokens in the file, as kubectl does.
     type: raw
+  gather:
+    description:
+      - A must-gather, an inspect folder, an Insights archive or a folder of C(oc get -o yaml) output, to read in
+        place of a cluster. It may be packed as tar, tar.gz, tar.xz or zip.
+      - Nothing can be written to a gather, so the modules that write refuse one.
+    type: path
+    version_added: 0.2.0
   context:
     description: The kubeconfig context to use in place of the current one.
     type: str

@@ -15,6 +15,7 @@ description:
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.connection
+  - fleetward.openshift.checks.waivers
   - fleetward.openshift.checks
   - fleetward.openshift.writer
 seealso:

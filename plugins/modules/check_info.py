@@ -13,6 +13,7 @@ description:
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.connection
+  - fleetward.openshift.checks.waivers
   - fleetward.openshift.connection.reader
   - fleetward.openshift.checks
 options:
@@ -63,6 +64,10 @@ upgrade:
   returned: with O(target_version)
   type: dict
   sample: {target_version: "4.19", ready: false, blockers: [5d1f0c2a9b7e3d46]}
+traffic:
+  description: How many C(requests) the task sent, and how many C(bytes) their replies had.
+  returned: from a live cluster
+  type: dict
 health:
   description: C(degraded) as M(fleetward.openshift.cluster_info) returns it, and C(findings) on what was unreadable.
   returned: with O(health)

@@ -14,6 +14,7 @@ description:
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.connection
+  - fleetward.openshift.checks.waivers
   - fleetward.openshift.connection.reader
   - fleetward.openshift.policies.installer_pods
 seealso:

@@ -16,6 +16,7 @@ description:
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.connection
+  - fleetward.openshift.checks.waivers
   - fleetward.openshift.policies.installer_pods
   - fleetward.openshift.writer
 seealso:

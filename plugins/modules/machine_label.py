@@ -11,12 +11,14 @@ description:
   - Adds the missing C(machine.openshift.io/instance-type), C(region) and C(zone) labels from each Machine's
     providerSpec. It never invents a value, and never changes the providerSpec.
   - It leaves alone a Machine that is being deleted or that Cluster API owns, a value that is no legal label, and a
-    change that would move a Machine into or out of the selector of a MachineSet or ControlPlaneMachineSet.
+    change that would move a Machine into or out of the selector of a MachineSet, a ControlPlaneMachineSet or a
+    MachineHealthCheck.
   - Each patch names the resourceVersion that was read. After a conflict the Machine is read and decided on again.
     One Machine's failure does not stop the others, and fails the task at the end.
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.connection
+  - fleetward.openshift.checks.waivers
   - fleetward.openshift.policies.machine_labels
   - fleetward.openshift.writer
 seealso:

@@ -13,6 +13,7 @@ description:
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.connection
+  - fleetward.openshift.checks.waivers
   - fleetward.openshift.connection.reader
   - fleetward.openshift.policies.machine_labels
 seealso:

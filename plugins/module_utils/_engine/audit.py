@@ -15,8 +15,10 @@ from .._model.data import Json
 from .._model.findings import Finding, Resource, Severity
 from .._model.request_errors import ClusterError
 from .._model.source import Source
+from .conflicts import planned_edits_by_object, unless_contested
 from .roots import with_roots
 from .selection import ChosenCheck, Selection
+from .waivers import today, waived
 
 
 @dataclass(slots=True)
@@ -67,7 +69,11 @@ class Audit:
 def audit(source: Source, selection: Selection) -> Audit:
     source.start(selection.reads)
     source.identity  # noqa: B018 (raises at once when the cluster is down or is the wrong one)
-    return Audit.of({chosen.check.id: run_check(chosen, source) for chosen in selection.chosen})
+    results = {chosen.check.id: run_check(chosen, source) for chosen in selection.chosen}
+    edits = planned_edits_by_object(change for result in results.values() for change in result.changes)
+    for result in results.values():
+        result.changes = [unless_contested(change, edits.get(change.uid, ())) for change in result.changes]
+    return Audit.of(results)
 
 
 def run_check(chosen: ChosenCheck, source: Source) -> CheckResult:
@@ -100,7 +106,9 @@ def run_check(chosen: ChosenCheck, source: Source) -> CheckResult:
 def _as_chosen(finding: Finding, chosen: ChosenCheck) -> Finding:
     if chosen.severity and finding.severity in (Severity.WARNING, Severity.ERROR):
         finding = replace(finding, severity=chosen.severity)
-    return replace(finding, change=None) if finding.change and not chosen.may_fix else finding
+    if finding.change and not chosen.may_fix:
+        finding = replace(finding, change=None)
+    return waived(finding, chosen.waivers, today()) if chosen.waivers else finding
 
 
 def _fitting(change: Change, check: Check) -> Change:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from typing import Any
 
 from .._checks import catalogue
@@ -16,11 +17,13 @@ from .._model.cluster import Cluster
 from .._model.data import Json
 from .._model.findings import CLUSTER, Severity
 from .._model.source import Read, Source
+from .._model.waiver import Waiver
 from .._text.display import one_line
 from .._text.durations import parse_duration
 from .._text.spelling import closest
 from .._validation import validate
 from .readiness import parse_target_version
+from .waivers import WAIVER_OPTIONS, loaded_waivers
 
 SELECTION_OPTIONS: dict[str, Json] = {
     "checks": {"type": "list", "elements": "str", "default": [*catalogue.DEFAULT_CHECKS]},
@@ -29,6 +32,7 @@ SELECTION_OPTIONS: dict[str, Json] = {
     "check_options": {"type": "dict", "default": {}},
     "fixes": {"type": "list", "elements": "str", "default": [*catalogue.DEFAULT_FIXES]},
     "target_version": {"type": "raw"},
+    **WAIVER_OPTIONS,
 }
 COMMON_OPTIONS: dict[str, Json] = {
     "severity": {"type": "str", "choices": ["info", "warning", "error"]},
@@ -49,6 +53,7 @@ class ChosenCheck:
     severity: Severity | None = None
     grace_period: float | None = None
     target_version: str | None = None
+    waivers: Sequence[Waiver] = ()
 
     @classmethod
     def of(cls, check: Check, given: object, *, may_fix: bool, target_version: str | None = None) -> ChosenCheck:
@@ -75,6 +80,7 @@ class Selection:
     chosen: Sequence[ChosenCheck]
     available: int = len(catalogue.BUILT_IN)
     target_version: str | None = None
+    waivers: Sequence[Waiver] = ()
 
     @classmethod
     def of(cls, params: Mapping[str, Any]) -> Selection:
@@ -87,7 +93,19 @@ class Selection:
             options = params["check_options"].get(check.id) or {}
             may_fix = check.id in choice.fixes
             chosen.append(ChosenCheck.of(check, options, may_fix=may_fix, target_version=choice.target_version))
-        return cls(chosen, len(choice.known), choice.target_version)
+        return cls(chosen, len(choice.known), choice.target_version).waiving(params["waivers"], choice.known)
+
+    def waiving(self, option: object, known: Collection[str] = catalogue.BUILT_IN.keys()) -> Selection:
+        """The same selection, with the waivers in the option `waivers`."""
+        waivers = loaded_waivers(option)
+        for name in {waiver.check for waiver in waivers}.difference(known, RESERVED_IDS):
+            # Any other name may be that of a check or a role that this run leaves out.
+            if (likely := closest(name, known)) and _differs_slightly(name, likely):
+                raise InputError(f"A waiver names the check '{name}', and there is none; did you mean '{likely}'?")
+        chosen = []
+        for each in self.chosen:
+            chosen.append(replace(each, waivers=[waiver for waiver in waivers if waiver.check == each.check.id]))
+        return replace(self, chosen=chosen, waivers=waivers)
 
     @property
     def needs_cluster(self) -> bool:
@@ -172,6 +190,10 @@ def _require_known(name: str, known: Iterable[str], option: str) -> None:
         likely = closest(name, candidates)
         hint = f"did you mean '{likely}'?" if likely else f"there are {', '.join(candidates)}."
         raise InputError(f"{option} names '{one_line(name, 80)}', and there is no such check; {hint}")
+
+
+def _differs_slightly(name: str, other: str) -> bool:
+    return SequenceMatcher(a=name.lower(), b=other).ratio() >= 0.85
 
 
 def _digest(*parts: object) -> str:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from .._checks.catalogue import BUILT_IN
 from .._model import merge_patch
 from .._model.change import Change, Outcome
 from .._model.cluster import Cluster
-from .._model.data import Json, dig, text_at
+from .._model.data import Json, text_at
 from .._model.findings import Finding, Resource, Severity
 from .._model.operations import Edit, Patch
 from .._model.request_errors import ClusterError, NotServed
@@ -110,18 +109,13 @@ def _plan_object(source: Source, history: Sequence[Change], current: Json | None
 
 def take_back(edits: Sequence[Edit], current: Json) -> tuple[Edit, Edit]:
     """The edit that restores what is still as `edits` left it, and the one that would restore the rest."""
-    restored = current
-    first_values: dict[merge_patch.Path, Any] = {}
+    restored = forced = current
     for edit in reversed(edits):
         restored = edit.taken_back(restored)
-        first_values.update({path: old for path, old, _new in edit.edits()})
-    forced = current
-    for path, first_value in first_values.items():
-        if merge_patch.same(dig(restored, *path), dig(current, *path)) and dig(current, *path) != first_value:
-            forced = merge_patch.merged(forced, merge_patch.at_path(path, first_value))
+        forced = merge_patch.merged(forced, edit.backward)
     kinds = {type(edit) for edit in edits}
     kind = kinds.pop() if len(kinds) == 1 else Patch
-    return kind.between(current, restored), kind.between(current, forced)
+    return kind.between(current, restored), kind.between(restored, forced)
 
 
 def _objection(source: Source, history: Sequence[Change], change: Change, current: Json) -> str | None:

@@ -24,6 +24,7 @@ CONNECTION_OPTIONS: dict[str, Json] = {
     "request_timeout": {"type": "raw", "default": "30s"},
     "deadline": {"type": "raw", "default": "300s"},
     "cluster_id": {"type": "str"},
+    "gather": {"type": "path"},
 }
 
 

@@ -8,6 +8,7 @@ from .._api.client import Client
 from .._engine.audit import Audit, CheckResult
 from .._engine.remediation import Remediated
 from .._engine.selection import ChosenCheck, Selection
+from .._engine.waivers import accounts, today
 from .._model.change import Change, Outcome
 from .._model.data import Json
 from .._model.findings import Finding, Severity
@@ -32,9 +33,13 @@ def remediation_result(identity: Identity, done: Remediated, *, diff: bool) -> J
 
 
 def checks_result(selection: Selection, found: Audit, *, explain: bool = False) -> Json:
-    """What each check has examined, and its own details."""
+    """What each check has examined, its own details, and what became of each waiver."""
     checks = {each.check.id: _check_result(each, found.results[each.check.id], explain) for each in selection.chosen}
-    return {"checks": checks, "available": selection.available}
+    result: Json = {"checks": checks, "available": selection.available}
+    if selection.waivers:
+        findings = [finding.to_dict() for finding in found.findings]
+        result["waivers"] = accounts(selection.waivers, findings, checks, today())
+    return result
 
 
 def failure(message: str | None) -> Json:

@@ -1,37 +1,35 @@
-"""check_info: run checks on a cluster, and change nothing."""
+"""check_info: run checks on a cluster or a gather, and change nothing."""
 
 from __future__ import annotations
 
 from datetime import UTC, datetime
 
-from .._engine.audit import Audit, audit
+from .._engine.audit import audit
 from .._engine.health import HEALTH_READS, read_health
 from .._engine.readiness import readiness
 from .._engine.selection import SELECTION_OPTIONS, Selection
 from .._model.data import Json
-from .._model.source import Source
-from .._sources.connect import connect
-from .._sources.live import LiveSource
 from .._sources.stored import NoCluster
 from ._job import Job, Task
-from ._results import checks_result, cluster_result, failed_reading, failure
+from ._reading import Reading, open_reading
+from ._results import checks_result, cluster_result, failure
 
 
 def inspect(task: Task, selection: Selection, *, health: bool = False, explain: bool = False) -> Json:
-    if not selection.needs_cluster and not health:
-        result = _inspect(NoCluster(datetime.now(UTC)), selection, health, explain)[0]
-        stand_ins = [check["details"].get("cluster") for check in result["checks"].values() if "details" in check]
-        return {**result, "cluster": next(filter(None, stand_ins), result["cluster"])}
-    with connect(task.params, task.warnings.append) as client:
-        source = LiveSource(client, task.params["cluster_id"])
-        result, found = _inspect(source, selection, health, explain)
-        return {**failure(failed_reading(client, source.identity, found.findings)), **result}
+    if selection.needs_cluster or health:
+        with open_reading(task) as reading:
+            return _inspect(reading, selection, health, explain)
+    result = _inspect(Reading(NoCluster(datetime.now(UTC))), selection, health, explain)
+    # A check that works from files may say what kind of cluster they stand for.
+    stand_ins = [check["details"].get("cluster") for check in result["checks"].values() if "details" in check]
+    return {**result, "cluster": next(filter(None, stand_ins), result["cluster"])}
 
 
-def _inspect(source: Source, selection: Selection, health: bool, explain: bool) -> tuple[Json, Audit]:
+def _inspect(reading: Reading, selection: Selection, health: bool, explain: bool) -> Json:
+    source = reading.source
     source.start([*selection.reads, *(HEALTH_READS if health else ())])
     found = audit(source, selection)
-    result = cluster_result(source.identity, found.findings, found.changes)
+    result = cluster_result(reading.identity, [*found.findings, *reading.notes], found.changes)
     result.update(checks_result(selection, found, explain=explain))
     if selection.target_version:
         result["upgrade"] = readiness(found.findings, found.results, source.identity.version, selection.target_version)
@@ -39,7 +37,9 @@ def _inspect(source: Source, selection: Selection, health: bool, explain: bool) 
         operators = read_health(source)
         problems = [finding.to_dict() for finding in operators.problems]
         result["health"] = {"degraded": operators.degraded, "findings": problems}
-    return {**result, **failure(found.failure)}, found
+    if reading.client:
+        result["traffic"] = {"requests": reading.client.traffic.requests, "bytes": reading.client.traffic.bytes}
+    return {**result, **failure(found.failure or reading.failure(found.findings))}
 
 
 def _run(task: Task) -> Json:

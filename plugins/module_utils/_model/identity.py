@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from .data import Json, list_at, text_at, true_conditions
 from .findings import Finding
 
+HOSTED = "External"
+"""The topology of a cluster whose control plane runs in another cluster."""
+MICROSHIFT = "MicroShift"
+"""Stands in for a topology, which MicroShift has no Infrastructure to name."""
+
 _PUBLIC = ("server", "id", "version", "kubernetes_version", "platform", "topology", "upgrading")
+_PUBLIC_WHEN_SET = ("frozen", "captured_at")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +30,10 @@ class Identity:
     upgrading: bool | None = None
     """Whether an install or an update has begun and not finished."""
     installing: bool = False
+    frozen: str | None = None
+    """Why the cluster's own annotation freezes it."""
+    captured_at: str | None = None
+    """When a gather was captured. It is None for a live cluster."""
     id_problem: Finding | None = None
     platform_problem: Finding | None = None
     version_problem: Finding | None = None
@@ -34,11 +44,12 @@ class Identity:
 
     @classmethod
     def from_dict(cls, data: Json) -> Identity:
-        known: Json = {name: data.get(name) for name in _PUBLIC}
+        known: Json = {name: data.get(name) for name in (*_PUBLIC, *_PUBLIC_WHEN_SET)}
         return cls(**known)
 
     def to_dict(self) -> Json:
-        return {name: getattr(self, name) for name in _PUBLIC}
+        names = [*_PUBLIC, *(name for name in _PUBLIC_WHEN_SET if getattr(self, name))]
+        return {name: getattr(self, name) for name in names}
 
 
 def is_upgrading(cluster_version: Json | None) -> bool:

@@ -30,6 +30,7 @@ class Api:
 
 
 NAMESPACES = Api("", "v1", "namespaces", "Namespace")
+CONFIG_MAPS = Api("", "v1", "configmaps", "ConfigMap")
 PODS = Api("", "v1", "pods", "Pod")
 CRDS = Api("apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition")
 LEGACY_CRDS = Api("apiextensions.k8s.io", "v1beta1", "customresourcedefinitions", "CustomResourceDefinition")
@@ -38,6 +39,7 @@ CLUSTER_VERSIONS = Api("config.openshift.io", "v1", "clusterversions", "ClusterV
 INFRASTRUCTURES = Api("config.openshift.io", "v1", "infrastructures", "Infrastructure")
 MACHINES = Api("machine.openshift.io", "v1beta1", "machines", "Machine")
 MACHINE_SETS = Api("machine.openshift.io", "v1beta1", "machinesets", "MachineSet")
+MACHINE_HEALTH_CHECKS = Api("machine.openshift.io", "v1beta1", "machinehealthchecks", "MachineHealthCheck")
 CONTROL_PLANE_MACHINE_SETS = Api("machine.openshift.io", "v1", "controlplanemachinesets", "ControlPlaneMachineSet")
 
 STATIC_POD_OPERATORS = {

@@ -145,6 +145,9 @@ class Edit(Operation):
 
 
 def _is_as_left(stored: Any, sent: Any) -> bool:
+    """A list is sent whole, and a server fills in defaults inside its items."""
+    if isinstance(sent, list):
+        return merge_patch.holds(stored, sent)
     return same(stored, sent) or (stored is None and not sent)
 
 

@@ -13,6 +13,8 @@ from .._errors import InputError
 
 @contextmanager
 def connect(params: Mapping[str, Any], warn: Callable[[str], None]) -> Iterator[Client]:
+    if params["gather"] is not None:
+        raise InputError("Nothing can be written to a gather. To rehearse a change on a copy, use the role lab.")
     if params["cluster_id"] is not None and not params["cluster_id"].strip():
         raise InputError("cluster_id is empty; give the id that cluster_info returns, or leave the option out.")
     client = open_client(params, warn)

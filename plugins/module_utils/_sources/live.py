@@ -12,14 +12,13 @@ from functools import cached_property
 from typing import Any, ParamSpec, TypeVar
 
 from .._api.client import JSON, METADATA_ONLY, Client
-from .._errors import FleetwardError
 from .._model.data import Json, text_at
 from .._model.findings import CLUSTER, Resource
 from .._model.identity import Identity
 from .._model.kinds import Api
 from .._model.request_errors import Forbidden, NoAnswer, NotFound, NotServed
 from .._model.source import Read
-from .identify import CLUSTER_VERSION, INFRASTRUCTURE, identify
+from .identify import CLUSTER_VERSION, INFRASTRUCTURE, identify, require_id
 from .served_kinds import ServedKinds
 
 P = ParamSpec("P")
@@ -70,13 +69,8 @@ class LiveSource:
     def identity(self) -> Identity:
         """Raises when the cluster cannot be reached, or is not the one that `cluster_id` names."""
         identity = identify(self, self._version.result())
-        if self._expected_id is None or (identity.id or "").lower() == self._expected_id.strip().lower():
-            return identity
-        if identity.id_problem:
-            raise FleetwardError(f"cluster_id cannot be checked. {identity.id_problem.message}")
-        raise FleetwardError(
-            f"{identity.server} is cluster {identity.id}, not {self._expected_id} as cluster_id requires."
-        )
+        require_id(identity, self._expected_id)
+        return identity
 
     def afresh(self) -> LiveSource:
         """The same cluster on the same connections, with every object still to be read."""

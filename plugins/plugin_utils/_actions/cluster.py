@@ -17,17 +17,21 @@ from ansible.utils.display import Display
 
 from ...module_utils._api.credentials import HAS_KUBERNETES
 from ...module_utils._api.target import TARGET_OPTIONS
+from ...module_utils._api.tls import system_context
 from ...module_utils._errors import FleetwardError, InputError
 from ...module_utils._expressions import HAS_JMESPATH
 from ...module_utils._jobs._job import Job, Task
 from ...module_utils._model.data import Json
 from ...module_utils._validation import validate
+from .._config.waivers import load_waivers, waivers_for_host
 from .._paths import locate
 from .._plain import plain
 
-_CONNECTION_PATHS = ("ca_cert", "client_cert", "client_key")
+_CONNECTION_PATHS = ("ca_cert", "client_cert", "client_key", "gather")
 
-# This runs once, before Ansible forks. What has been imported lives for good, so no collection need visit it again.
+# These run once, before Ansible forks. Every worker then shares the system's certificate authorities.
+system_context()
+# What has been imported lives for good, so no collection need visit it again.
 gc.freeze()
 
 
@@ -78,7 +82,7 @@ class ClusterAction(ActionBase):
                 raise InputError(f"To delegate this role to {delegate}, set ansible_connection: ssh on that host.")
 
     def _params(self, job: Job, name: str, args: Json) -> Json:
-        targets = [option for option in TARGET_OPTIONS if option in args]
+        targets = [option for option in (*TARGET_OPTIONS, "gather") if option in args]
         if all(args[option] is None for option in targets):
             # A variable that came out as null must not select whichever cluster is the default.
             args.update(dict.fromkeys(targets, ""))
@@ -88,6 +92,9 @@ class ClusterAction(ActionBase):
             for key, rules in job.argument_spec.items()
         }
         params = {key: value for key, value in validate(args, spec, name).items() if key in spec}
+        if params.get("waivers") is not None:
+            host = self._vars.get("inventory_hostname", "")
+            params["waivers"] = waivers_for_host(load_waivers(params["waivers"], self._locate), host, self._vars)
         return self._with_absolute_paths(job, params) if self._is_local else params
 
     def _with_absolute_paths(self, job: Job, params: Json) -> Json:

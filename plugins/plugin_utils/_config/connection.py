@@ -9,6 +9,8 @@ from .variables import Variables
 
 
 def connection_options(given: Variables) -> Json:
+    if (gather := given.first("fleetward_gather")) is not None:
+        return {"gather": gather}
     options = given.first("fleetward_connection") or {}
     if not isinstance(options, dict):
         raise InputError("fleetward_connection must be a dict of connection options.")
@@ -17,4 +19,4 @@ def connection_options(given: Variables) -> Json:
             options[name] = given.first(f"fleetward_{name}")
     # The modules refuse an empty target, so a null or absent one never selects the default cluster or context.
     options.update({name: "" for name in TARGET_OPTIONS if name in options and options[name] is None})
-    return options if any(name in options for name in TARGET_OPTIONS) else {**options, "kubeconfig": ""}
+    return options if any(name in options for name in (*TARGET_OPTIONS, "gather")) else {**options, "kubeconfig": ""}

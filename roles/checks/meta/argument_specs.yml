@@ -22,6 +22,9 @@ argument_specs:
       fleetward_fixes:
         description: The checks that may plan and make changes.
         type: raw
+      fleetward_waivers:
+        description: Findings to accept for a while, or files of them.
+        type: raw
       fleetward_target_version:
         description: The version that you mean to update to. It adds the sets V(upgrade) and V(health).
         type: raw

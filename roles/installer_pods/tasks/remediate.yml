@@ -11,4 +11,5 @@
     keep_failed: "{{ installer_pods_keep_failed }}"
     namespaces: "{{ installer_pods_namespaces }}"
     select: "{{ installer_pods_select }}"
+    waivers: "{{ lookup('fleetward.openshift._waivers') }}"
   register: installer_pods_result

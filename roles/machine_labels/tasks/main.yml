@@ -9,4 +9,5 @@
     mappings: "{{ machine_labels_mappings }}"
     select: "{{ machine_labels_select }}"
     label_selectors: "{{ machine_labels_label_selectors }}"
+    waivers: "{{ lookup('fleetward.openshift._waivers') }}"
   register: machine_labels_result

@@ -241,3 +241,28 @@ def test_openshifts_own_crds_and_machines(lab, kubernetes, crd):
         assert crd == "4.1" or columns(cluster) == UPSTREAM
     finally:
         crds.install(cluster.api, crds.machine())
+
+
+def test_no_label_brings_a_machine_under_a_health_check(cluster, proxy):
+    in_zone_a = {
+        **objects.machine_set("zone-a", {"matchLabels": {ZONE: "us-central1-a"}}),
+        "kind": "MachineHealthCheck",
+    }
+    cluster.api.create_all(
+        [
+            in_zone_a,
+            objects.gcp_machine("failed", phase="Failed"),
+            objects.gcp_machine("no-node"),
+            objects.gcp_machine("healthy", "us-central1-b", nodeRef={"name": "node"}),
+        ]
+    )
+    planned = label(cluster, check_mode=True)
+    assert (names(planned, "planned"), "selector_would_change" in codes(planned)) == (["healthy"], True)
+
+    # The rights of release 0.1.0 do not cover MachineHealthChecks.
+    proxy.on("GET .*/machinehealthchecks", status(403, ""))
+    with cluster.recording() as events:
+        result = run_job("machine_label", **proxy.connection())
+    assert [event["objectRef"]["name"] for event in events if event["verb"] == "patch"] == ["healthy"]
+    assert (names(result, "skipped"), codes(result, "info")) == (["failed", "no-node"], ["health_checks_unreadable"])
+    assert (codes(result, "unknown"), result.get("failed")) == ([], None)

@@ -196,12 +196,12 @@ def test_an_audits_requests_grow_only_by_paging(cluster, monkeypatch):
         return len(events)
 
     cluster.api.create(objects.gcp_machine("m"))
-    assert requests() == 7 + 11
+    assert requests() == 8 + 11
     openshift.add_unlabelled_gcp_machines(cluster)
     openshift.add_revisions(cluster, 15)
-    assert requests() == 7 + 11
+    assert requests() == 8 + 11
     monkeypatch.setattr(client, "PAGE_SIZE", 20)
-    assert requests() == 7 + 11 + 2
+    assert requests() == 8 + 11 + 2
 
 
 @pytest.mark.compat
@@ -232,3 +232,14 @@ def test_openshifts_own_operator_crds(lab):
         assert outcomes(prune(cluster)) == {"applied": 4 * 2 * 3}
     finally:
         crds.install(cluster.api, *(crd for crd in crds.standard() if crd["spec"]["group"] == "operator.openshift.io"))
+
+
+def test_a_removed_nodes_last_pod_goes_and_a_stuck_one_is_only_reported(cluster):
+    openshift.add_revisions(cluster, 6, nodes=["node"])
+    stuck = objects.installer(2, "node", retry=1, phase="Pending", finished=None)
+    stuck["metadata"]["creationTimestamp"] = objects.LONG_AGO
+    cluster.load([objects.installer(1, "removed"), stuck])
+    with cluster.recording() as events:
+        result = run_job("installer_pod_prune", kubeconfig=cluster.kubeconfig("remediator"))
+    deleted = sorted(event["objectRef"]["name"] for event in events if event["verb"] == "delete")
+    assert (deleted, codes(result)) == (["installer-1-node", "installer-1-removed"], ["pod_stuck"])

@@ -16,6 +16,7 @@ from lab.objects import APISERVER
 
 NOW = datetime(2025, 1, 1, tzinfo=UTC)
 RECENT = "2024-12-31T23:30:00Z"
+CONTROL_PLANE = ("a", "b", "c", "retry-1-a")
 FAILED = {"phase": "Failed"}
 
 
@@ -29,7 +30,9 @@ def edited(pod, **metadata):
 
 def decisions(pods, latest=10, policy=None, **spec):
     parsed = [Pod.of(edited(pod, uid=pod["metadata"]["name"])) for pod in pods]
-    return decide(parsed, Operator.of(objects.operator(APISERVER, latest, **spec)), Policy(**policy or {}), NOW)
+    return decide(
+        parsed, Operator.of(objects.operator(APISERVER, latest, CONTROL_PLANE, **spec)), Policy(**policy or {}), NOW
+    )
 
 
 # Each pod is judged beside a successful installer of revision 10, the latest, on node a.
@@ -56,6 +59,8 @@ CASES = {
     "above the latest": (objects.pruner(11, "a"), {}, False, "above"),
     "another node's newest": (installer(1, "b", **FAILED), {}, False, "newest installer"),
     "a node called retry-1-a": (installer(1, "retry-1-a"), {}, False, "newest installer"),
+    "a removed node's last": (installer(1, "removed"), {}, True, "outside the newest 5"),
+    "a removed node's recent one": (installer(9, "removed"), {}, False, "among the newest 5"),
     "the latest pruner": (objects.pruner(10, "a", **FAILED), {"policy": {"keep_revisions": 1}}, False, "create again"),
     "an old pruner": (objects.pruner(5, "a"), {}, True, "outside"),
     "a failed pruner": (objects.pruner(9, "a", **FAILED), {}, True, "has since succeeded"),

@@ -13,15 +13,17 @@ from ..._model.check import Check, Details, Fix
 from ..._model.cluster import Cluster
 from ..._model.data import Json
 from ..._model.findings import Finding, Resource
+from ..._model.identity import HOSTED, MICROSHIFT
 from ..._model.kinds import PODS, STATIC_POD_OPERATORS, operator_api
 from ..._model.operations import Delete
 from ..._model.request_errors import ClusterError
 from ..._model.source import Read
 from .model import CHECK, LABEL_SELECTOR, Operator, Pod
-from .operators import no_operator, operator_resource, pinned_revisions, stand_down
-from .policy import Decision, Policy, decide, findings_of
+from .operators import no_operator, no_static_pods, operator_resource, pinned_revisions, stand_down
+from .policy import Decision, Policy, decide, findings_of, stuck_finding
 
 _NAMESPACES = [*STATIC_POD_OPERATORS]
+_STUCK_AFTER = 15 * 60
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ def _operator(cluster: Cluster, namespace: str) -> Operator | None:
 
 
 def _decide(cluster: Cluster, settings: Settings) -> Iterator[Finding | Details]:
+    if cluster.identity.topology in (HOSTED, MICROSHIFT):
+        yield no_static_pods(cluster.identity.topology)
+        yield Details(values={"pods": []})
+        return
     decisions: list[Decision] = []
     for namespace in settings.namespaces:
         try:
@@ -80,6 +86,9 @@ def _decide(cluster: Cluster, settings: Settings) -> Iterator[Finding | Details]
         decided = decide(pods, operator, settings.policy, cluster.now)
         decisions += decided
         yield from findings_of(namespace, decided)
+        for pod in pods:
+            if (stuck := stuck_finding(pod, operator)) and cluster.has_lasted(pod.finished, _STUCK_AFTER):
+                yield stuck
     yield Details(
         values={"pods": [decision.to_dict() for decision in decisions]},
         reasons={decision.pod.resource: decision.reason for decision in decisions},
@@ -113,6 +122,8 @@ INSTALLER_PODS = Check(
     codes={
         "pod_prunable": "A finished pod is outside the revisions to keep, or a later installer has succeeded.",
         "not_selected": "The option select spares some leftovers.",
+        "pod_stuck": "A pod of an earlier revision has not finished after 15 minutes. It is never deleted.",
+        "no_static_pods": "The cluster has a hosted control plane or is MicroShift, so it has no installer pods.",
         "pruner_held_back": "An old failure keeps OpenShift's own pruner from removing old revisions.",
         "operator_absent": "A namespace has neither an operator nor installer pods.",
         "operator_missing": "There are installer pods and no operator, so nothing is pruned.",

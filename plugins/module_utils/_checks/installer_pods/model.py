@@ -38,6 +38,7 @@ class Pod:
     phase: str
     terminating: bool
     finished: datetime | None
+    """When its container ended, or else when it was created."""
     selected: bool = True
 
     @classmethod
@@ -50,7 +51,7 @@ class Pod:
         match = _NAMES[str(app)].fullmatch(name[: -len(node) - 1]) if named else None
         return cls(
             resource=Resource("Pod", metadata["namespace"], name),
-            uid=metadata["uid"],
+            uid=metadata.get("uid") or "",
             node=node,
             role=Role(str(app)) if match else None,
             revision=int(match[1]) if match else 0,
@@ -60,6 +61,10 @@ class Pod:
             finished=_finish_time(status) or parse_time(metadata.get("creationTimestamp")),
             selected=selected,
         )
+
+    @property
+    def has_finished(self) -> bool:
+        return self.phase in ("Succeeded", "Failed")
 
     @property
     def attempt(self) -> tuple[int, int]:
@@ -92,6 +97,10 @@ class Operator:
     degraded: tuple[str, ...]
     succeeded_limit: int
     failed_limit: int
+
+    @property
+    def node_names(self) -> set[str]:
+        return {node.name for node in self.nodes}
 
     @classmethod
     def of(cls, data: Json) -> Operator:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from ..._model.findings import Finding, Resource, Severity
+from ..._model.identity import HOSTED
 from ..._model.kinds import STATIC_POD_OPERATORS
 from ..._text.display import counted, one_line
 from .model import CHECK, Operator
@@ -18,6 +19,12 @@ def _nothing_pruned(namespace: str, code: str, cause: str, remedy: str = "") -> 
     message = f"Nothing in {namespace} is pruned: {one_line(cause)}."
     remedy = remedy or f"Look at: oc describe {STATIC_POD_OPERATORS[namespace].lower()}.operator.openshift.io cluster"
     return Finding(CHECK, code, Severity.WARNING, operator_resource(namespace), message, remedy)
+
+
+def no_static_pods(topology: str) -> Finding:
+    cause = "Its control plane is hosted elsewhere" if topology == HOSTED else "It is MicroShift"
+    message = f"{cause}, so it has no static pods and no installer pods."
+    return Finding(CHECK, "no_static_pods", Severity.INFO, Resource("Cluster"), message, "None is needed.")
 
 
 def no_operator(namespace: str, has_pods: bool) -> Finding:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,7 +13,7 @@ from ..._model.data import Json
 from ..._model.findings import Finding, Resource, Severity
 from ..._model.kinds import PODS
 from ..._model.operations import Delete
-from ..._text.display import counted
+from ..._text.display import counted, one_line
 from ..._text.durations import format_duration, parse_duration
 from .model import CHECK, Operator, Pod, Role, revision_limit
 
@@ -79,15 +80,28 @@ def findings_of(namespace: str, decisions: Sequence[Decision]) -> list[Finding]:
     return findings
 
 
+def stuck_finding(pod: Pod, operator: Operator) -> Finding | None:
+    """The operator has settled on a later revision, so nothing will ever come of an unfinished pod of an older one."""
+    if pod.role is None or pod.has_finished or pod.terminating or pod.revision >= operator.latest:
+        return None
+    behind = counted(operator.latest - pod.revision, "revision")
+    message = f"It is still {one_line(pod.phase, 40)}, and its operator has moved on by {behind}."
+    where = f"-n {pod.resource.namespace} {shlex.quote(str(pod.resource.name))}"
+    remedy = f"See why with: oc describe pod {where}. If none of its containers is running, delete it by hand."
+    return Finding(CHECK, "pod_stuck", Severity.WARNING, pod.resource, message, remedy)
+
+
 def _still_needed(pod: Pod, operator: Operator, newest: Attempts) -> str | None:
     if pod.role is None:
         return "Its name and its app label do not both say installer or pruner."
     if pod.terminating:
         return "It is already terminating."
-    if pod.phase not in ("Succeeded", "Failed"):
+    if not pod.has_finished:
         return f"It has not finished: its phase is {pod.phase}."
     if pod.revision > operator.latest:
         return f"Its revision {pod.revision} is above the operator's latest, {operator.latest}."
+    if pod.node not in operator.node_names:
+        return None  # The operator neither reads nor creates pods on a node that has left the control plane.
     if pod.role is Role.INSTALLER and pod.attempt == newest[pod.node]:
         return "It is its node's newest installer pod, which the operator reads."
     if pod.role is Role.PRUNER and pod.revision == operator.latest:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 from ..._errors import InputError
 from ..._model.change import Change
@@ -12,19 +11,16 @@ from ..._model.check import Check, Details, Fix
 from ..._model.cluster import Cluster
 from ..._model.data import Json, dict_at
 from ..._model.findings import Finding, Resource, Severity
-from ..._model.kinds import CONTROL_PLANE_MACHINE_SETS, CRDS, LEGACY_CRDS, MACHINE_SETS, MACHINES
+from ..._model.kinds import CRDS, LEGACY_CRDS, MACHINES
 from ..._model.operations import Edit, Relabel
 from ..._model.request_errors import ClusterError, NotServed, Refused
 from ..._model.source import Read
 from ..._text.display import one_line
 from . import columns
-from .labels import Selector
 from .model import CHECK, NAMESPACE, Machine
 from .policy import Policy, assess, objection
+from .selectors import SELECTOR_READS, Selectors, hidden_health_checks
 
-_SETS = [
-    Read(api, NAMESPACE, reduce=partial(Selector.of, api.kind)) for api in (MACHINE_SETS, CONTROL_PLANE_MACHINE_SETS)
-]
 _CRD = Read(CRDS, name=columns.CRD_NAME)
 _LEGACY_CRD = Read(LEGACY_CRDS, name=columns.CRD_NAME)
 _EVERY_MACHINE = Resource("Machine", NAMESPACE)
@@ -43,7 +39,7 @@ class Settings:
         return cls(Policy.of(options), Read(MACHINES, NAMESPACE, label_selector=selector, reduce=Machine.of))
 
     def reads(self) -> list[Read]:
-        return [self.machines, *_SETS, _CRD]
+        return [self.machines, *SELECTOR_READS, _CRD]
 
 
 def _decide(cluster: Cluster, settings: Settings) -> Iterator[Finding | Details]:
@@ -56,16 +52,19 @@ def _decide(cluster: Cluster, settings: Settings) -> Iterator[Finding | Details]
         return
     if not machines:
         return
-    selectors, unreadable = _selectors(cluster)
-    yield from unreadable
+    selectors = Selectors.of(cluster)
+    yield from (error.as_finding(CHECK) for error in selectors.errors)
     yield from _column_findings(cluster)
     identity = cluster.identity
     if identity.platform_problem and not all(machine.provider_kind for machine in machines):
         yield replace(identity.platform_problem, check=CHECK)
-    assessments = [assess(machine, settings.policy, identity.platform, selectors) for machine in machines]
+    assessments = [assess(machine, settings.policy, identity.platform, selectors.found) for machine in machines]
+    if selectors.health_checks_are_hidden and any(assessment.change for assessment in assessments):
+        yield hidden_health_checks()
     for assessment in assessments:
+        doubt = selectors.doubt(assessment.machine)
         for finding in assessment.findings:
-            yield _withheld(finding, unreadable[-1]) if unreadable else finding
+            yield replace(finding, change=finding.change.withheld(doubt)) if doubt and finding.change else finding
     yield Details(
         values={"machines": [assessment.to_dict() for assessment in assessments]},
         reasons={assessment.machine.resource: assessment.reason for assessment in assessments},
@@ -82,23 +81,6 @@ def _machines(cluster: Cluster, read: Read) -> list[Machine]:
         raise
 
 
-def _selectors(cluster: Cluster) -> tuple[list[Selector], list[Finding]]:
-    """The sets' selectors, and a finding for each kind of set that cannot be read."""
-    selectors: list[Selector] = []
-    unreadable = []
-    for read in _SETS:
-        try:
-            selectors += cluster.objects_if_served(read)
-        except ClusterError as error:
-            unreadable.append(error.as_finding(CHECK))
-    return selectors, unreadable
-
-
-def _withheld(finding: Finding, unreadable: Finding) -> Finding:
-    reason = f"A label could move it into or out of a set, and that cannot be checked. {unreadable.message}"
-    return replace(finding, change=finding.change.withheld(reason)) if finding.change else finding
-
-
 def _column_findings(cluster: Cluster) -> list[Finding]:
     try:
         crd = cluster.find(_CRD) or cluster.find(_LEGACY_CRD)
@@ -108,10 +90,12 @@ def _column_findings(cluster: Cluster) -> list[Finding]:
 
 
 def _undo_objection(cluster: Cluster, change: Change, current: Json) -> str | None:
-    selectors = [selector for read in _SETS for selector in cluster.objects_if_served(read)]
+    machine, selectors = Machine.of(current), Selectors.of(cluster)
+    if selectors.errors:
+        raise selectors.errors[0]
     labels = dict_at(change.operation.forward, "metadata", "labels") if isinstance(change.operation, Edit) else {}
-    finding = objection(Machine.of(current), labels, selectors)
-    return finding.message if finding else None
+    finding = objection(machine, labels, selectors.found)
+    return finding.message if finding else selectors.doubt(machine)
 
 
 MACHINE_LABELS = Check(
@@ -120,13 +104,14 @@ MACHINE_LABELS = Check(
     summary="Machines that lack the labels from which `oc get machines` shows their type, region and zone.",
     decide=_decide,
     reads=Settings.reads,
-    may_read=(*_SETS, _LEGACY_CRD),
+    may_read=(*SELECTOR_READS, _LEGACY_CRD),
     sets=("housekeeping",),
     codes={
         "labels_missing": "A Machine lacks a label that its spec can give.",
         "labels_differ": "A label differs from what the spec gives, and overwrite is off.",
         "not_selected": "A Machine lacks a label, and the option select spares it.",
         "selector_would_change": "The new labels would move the Machine into or out of a selector.",
+        "health_checks_unreadable": "MachineHealthChecks cannot be listed, so only healthy Machines are labelled.",
         "machine_deleting": "The Machine is being deleted, so it is left alone.",
         "cluster_api_owned": "Cluster API owns the Machine, so it is left alone.",
         "illegal_label_value": "The spec's value is not a legal label value.",

@@ -27,7 +27,7 @@ class Requirement:
 
 @dataclass(frozen=True, slots=True)
 class Selector:
-    """The selector of a MachineSet or ControlPlaneMachineSet."""
+    """The selector of a MachineSet, a ControlPlaneMachineSet or a MachineHealthCheck."""
 
     owner: str
     requirements: tuple[Requirement, ...]
@@ -47,7 +47,7 @@ class Selector:
 
 
 def selector_move(selectors: Iterable[Selector], labels: Mapping[str, str], changes: Labels) -> str | None:
-    """How `changes` would move a Machine, as in `out of MachineSet a`. A set replaces or scales down such a Machine."""
+    """How `changes` would move a Machine, as in `out of MachineSet a`. Its owner may then delete the Machine."""
     after = with_changes(labels, changes)
     for selector in selectors:
         touched = [requirement for requirement in selector.requirements if requirement.key in changes]

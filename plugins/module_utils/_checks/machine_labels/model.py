@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..._model.data import Json
+from ..._model.data import Json, text_at
 from ..._model.findings import Resource
 
 CHECK = "machine_labels"
@@ -21,6 +21,8 @@ class Machine:
     deleting: bool
     authority: str
     """The API that manages it: MachineAPI, ClusterAPI or Migrating."""
+    has_node: bool
+    """Whether it is Running, with a node."""
     provider_spec: Json = field(repr=False)
     source: Json = field(repr=False)
     """The whole object, for users' expressions."""
@@ -38,6 +40,7 @@ class Machine:
             labels=metadata.get("labels") or {},
             deleting=bool(metadata.get("deletionTimestamp")),
             authority=next((str(api) for api in authorities if api and api != "MachineAPI"), "MachineAPI"),
+            has_node=status.get("phase") == "Running" and bool(text_at(status, "nodeRef", "name")),
             provider_spec=provider_spec if isinstance(provider_spec, dict) else {},
             source=data,
         )

@@ -107,7 +107,10 @@ def objection(machine: Machine, changes: Labels, selectors: Sequence[Selector]) 
         return Finding(CHECK, "cluster_api_owned", Severity.INFO, machine.resource, message, remedy)
     if move := selector_move(selectors, machine.labels, changes):
         message = f"Changing {_short(changes)} would move it {move}'s selector, so it is left alone."
-        remedy = "Review that selector: a set replaces a Machine that leaves it, and may delete one that joins it."
+        remedy = (
+            "Review that selector. A set replaces a Machine that leaves it and may delete one that joins it, "
+            "and a MachineHealthCheck deletes an unhealthy Machine that joins it."
+        )
         return Finding(CHECK, "selector_would_change", Severity.WARNING, machine.resource, message, remedy)
     return None
 
