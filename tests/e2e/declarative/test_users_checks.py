@@ -146,7 +146,7 @@ def test_a_bad_file_is_refused_before_any_request(playbooks, run):
     bad = playbooks.write("bad.yml", check_file(written(id="careless", when='spec.nodeName != "node"')))
     done, events = run("remediate", fleetward_check_files=[bad], fleetward_fixes=[])
     assert (done.status, events) == (2, [])
-    assert f"The check file {bad}, check careless: " in done.output
+    assert f"The check file {bad}, check careless: " in " ".join(done.output.split())
     assert "Traceback" not in done.output
 
 
