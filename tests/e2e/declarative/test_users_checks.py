@@ -76,10 +76,11 @@ def without_bookkeeping(data):
 def run(cluster, playbooks):
     files = [playbooks.write("checks.yml", CHECKS).name, ROUTER_CHECK]
 
-    def run(playbook, **variables):
+    def run(playbook, hosts=None, **variables):
+        hosts = hosts or {"a": {"fleetward_kubeconfig": cluster.kubeconfig()}}
         choice = {"fleetward_checks": [], "fleetward_check_files": files, "fleetward_fixes": FIXES}
         with cluster.recording() as events:
-            done = playbooks.run(playbook, {"a": {"fleetward_kubeconfig": cluster.kubeconfig()}}, **choice | variables)
+            done = playbooks.run(playbook, hosts, **choice | variables)
         return done, events
 
     return run
@@ -129,17 +130,20 @@ def test_audit_approve_remediate_undo(cluster, run):
         assert (PASSWORD in shown, ENCODED in shown, "42 x" in shown) == (False, False, False)
 
 
-@pytest.mark.parametrize(
-    ("guard", "reason"),
-    [({"fleetward_frozen": "Peak season"}, "Peak season"), ({"fleetward_max_changes": 1}, "max_changes")],
-    ids=["freeze", "limit"],
-)
-def test_a_guard_holds_back_a_users_fixes(cluster, run, guard, reason):
-    cluster.load([ROUTER, STALE])
-    done, events = run("remediate", **guard)
-    actions = done.report["clusters"]["a"]["actions"]
-    assert writes_in(events) == []
-    assert [(action["outcome"], reason in action["reason"]) for action in actions] == [("skipped", True)] * 2
+def test_a_freeze_and_a_limit_hold_back_a_users_fixes(lab, cluster, run):
+    other = lab.openshift("1.25")
+    for each in (cluster, other):
+        each.load([ROUTER, STALE])
+    hosts = {
+        "frozen": {"fleetward_kubeconfig": cluster.kubeconfig(), "fleetward_frozen": "Peak season"},
+        "limited": {"fleetward_kubeconfig": other.kubeconfig(), "fleetward_max_changes": 1},
+    }
+    with other.recording() as other_events:
+        done, events = run("remediate", hosts)
+    assert writes_in([*events, *other_events]) == []
+    for name, reason in (("frozen", "Peak season"), ("limited", "max_changes")):
+        actions = done.report["clusters"][name]["actions"]
+        assert [(action["outcome"], reason in action["reason"]) for action in actions] == [("skipped", True)] * 2
 
 
 def test_a_bad_file_is_refused_before_any_request(playbooks, run):
