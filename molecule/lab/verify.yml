@@ -3,8 +3,8 @@
   hosts: localhost
   gather_facts: false
   tasks:
-    - name: Ask the collection what cluster this is
-      fleetward.openshift.cluster_info:
+    - name: Run the default checks
+      fleetward.openshift.check_info:
         kubeconfig: "{{ lab_dir }}/prod-gcp/kubeconfig"
       register: info
 
@@ -15,8 +15,9 @@
         headers: "{{ lab_headers }}"
       register: router
 
-    - name: Expect an OpenShift release, and the object with its status
+    - name: Expect a clean OpenShift cluster, and the object with its status
       ansible.builtin.assert:
         that:
           - info.cluster.version == '4.12.60'
+          - info.findings | rejectattr('severity', 'eq', 'info') == []
           - router.json.status.availableReplicas == 1

@@ -1,7 +1,6 @@
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab import clusters
-from lab import openshift
 
 
 @pytest.fixture
@@ -12,6 +11,4 @@ def lab_dir(tmp_path):
 
 @pytest.fixture(params=["1.17", "1.34"])
 def server(request, lab):
-    cluster = lab.openshift(request.param)
-    yield cluster
-    openshift.reset(cluster)
+    return lab.openshift(request.param)

@@ -24,7 +24,7 @@ def config_map(name="settings", namespace="shop", **body):
     return new_object("v1", "ConfigMap", name, namespace, **body)
 
 
-def test_an_object_brings_its_kind_its_namespace_and_its_status(server):
+def test_an_object_brings_its_kind_its_namespace_and_its_status(cluster):
     given = [
         new_object("example.com/v1", "Policy", "a", "shop", spec={"any": [1]}, status={"conditions": CONDITIONS}),
         new_object("example.com/v2", "Policy", "b", "shop"),
@@ -33,18 +33,18 @@ def test_an_object_brings_its_kind_its_namespace_and_its_status(server):
         new_object("v1", "Node", "n", status={"conditions": CONDITIONS}),
         config_map(namespace=None),
     ]
-    loaded = server.load(iter(given))
+    loaded = cluster.load(iter(given))
 
     generated = ["policies.example.com", "dnses.config.openshift.io", "gateways.gateway.networking.k8s.io"]
     assert loaded.generated_crds == generated
     for obj in given[:4]:
-        stored = server.api.get(object_path(obj))
+        stored = cluster.api.get(object_path(obj))
         assert (stored.get("spec"), stored.get("status")) == (obj.get("spec"), obj.get("status"))
-    assert server.api.get("/api/v1/nodes/n")["status"]["conditions"][0]["status"] == "True"
-    assert server.api.find("/api/v1/namespaces/default/configmaps/settings")
+    assert cluster.api.get("/api/v1/nodes/n")["status"]["conditions"][0]["status"] == "True"
+    assert cluster.api.find("/api/v1/namespaces/default/configmaps/settings")
 
-    openshift.reset(server)
-    assert [path for path in loaded.created if server.api.find(path)] == []
+    openshift.reset(cluster)
+    assert [path for path in loaded.created if cluster.api.find(path)] == []
 
 
 def test_an_object_that_exists_is_merged_into(cluster):

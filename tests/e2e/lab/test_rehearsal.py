@@ -1,6 +1,7 @@
 """A gather becomes a copy of its cluster, on which a remediation and its undo can be tried."""
 
 import base64
+import shutil
 
 import pytest
 import yaml
@@ -17,7 +18,11 @@ REGION = "machine.openshift.io/region"
 
 
 def test_a_remediation_and_its_undo_on_a_real_gather(playbooks, lab_dir):
-    gather = external("gathers/mg-4.8-azure")
+    # One namespace keeps the test quick.
+    gather = playbooks.folder / "must-gather"
+    (image,) = external("gathers/mg-4.8-azure").glob("quay-io-*")
+    for part in ("cluster-scoped-resources", "namespaces/openshift-machine-api"):
+        shutil.copytree(image / part, gather / "image" / part)
     machine = yaml.safe_load(min(gather.glob("*/namespaces/*/machine.openshift.io/machines/*.yaml")).read_text())
     (version_file,) = gather.glob("*/cluster-scoped-resources/config.openshift.io/clusterversions.yaml")
     (version,) = yaml.safe_load(version_file.read_text())["items"]
@@ -35,6 +40,7 @@ def test_a_remediation_and_its_undo_on_a_real_gather(playbooks, lab_dir):
     change = playbooks.run(plays, hosts, lab_dir=lab_dir, lab_clusters=lab_clusters)
 
     assert change.status == 0, change.output
+    assert "such as APIService v1.apps.openshift.io" in " ".join(change.output.split())
     copy = Cluster(lab_dir / "copy")
     assert copy.kubernetes == "1.25"
     assert openshift.cluster_id(copy) != version["spec"]["clusterID"]

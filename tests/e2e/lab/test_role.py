@@ -7,7 +7,6 @@ import subprocess
 import sys
 
 import pytest
-import yaml
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab import clusters
@@ -17,31 +16,18 @@ from lab.cluster import Cluster, LabError
 from lab.objects import new_object
 
 
-def role(step):
-    return {"ansible.builtin.import_role": {"name": "fleetward.openshift.lab", "tasks_from": step}}
-
-
 @pytest.mark.compat
-def test_a_new_cluster_is_clean_and_outlives_the_play(playbooks, lab_dir):
-    documents = [new_object("v1", "ConfigMap", name, "shop") for name in ("a", "b")]
-    (playbooks.folder / "shop.yml").write_text(yaml.safe_dump_all(documents), encoding="utf-16")
-    api_service = new_object("apiregistration.k8s.io/v1", "APIService", "v1.example.net")
-    api_service["spec"] = {"service": {"namespace": "shop", "name": "metrics"}}
-    lab_clusters = [{"name": "prod", "kubernetes_version": 1.17, "objects": ["shop.yml", api_service]}]
-    unchanged = {"ansible.builtin.assert": {"that": ["lab_result is not changed", "lab_result.clusters.prod.server"]}}
-    unchanged["ansible.builtin.assert"]["that"][1] += " is match('https://127.0.0.1:')"
-    plays = [
-        {"hosts": "localhost", "gather_facts": False, "tasks": [role("create"), role("create"), unchanged]},
-        {"ansible.builtin.import_playbook": "fleetward.openshift.audit"},
-    ]
-    hosts = {"prod": {"fleetward_kubeconfig": lab_dir / "prod/kubeconfig"}}
+def test_the_role_reads_files_beside_the_playbook_and_fails_with_one_sentence(playbooks, lab_dir):
+    (playbooks.folder / "shop.yml").write_text("apiVersion: v1\nKind: ConfigMap\n", encoding="utf-16")
+    create = {"ansible.builtin.import_role": {"name": "fleetward.openshift.lab", "tasks_from": "create"}}
+    plays = [{"hosts": "localhost", "gather_facts": False, "tasks": [create]}]
+    lab_clusters = [{"name": "prod", "kubernetes_version": 1.17, "objects": ["shop.yml"]}]
 
-    run = playbooks.run(plays, hosts, lab_dir=lab_dir, lab_clusters=lab_clusters)
+    run = playbooks.run(plays, {}, lab_dir=lab_dir, lab_clusters=lab_clusters)
 
-    assert run.status == 0, run.output
-    assert run.statuses == {"prod": "clean"}
-    assert "APIService v1.example.net" in " ".join(run.output.split())
-    assert Cluster(lab_dir / "prod").api.names("/api/v1/namespaces/shop/configmaps") == ["a", "b"]
+    assert run.status == 2
+    assert "shop.yml, at line 1, has no kind" in " ".join(run.output.split())
+    assert not lab_dir.exists()
 
 
 def test_other_objects_start_afresh_and_a_refusal_leaves_nothing_running(lab_dir):
