@@ -5,13 +5,12 @@ from __future__ import annotations
 import base64
 import re
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ...module_utils._errors import InputError
-from ...module_utils._manifests.documents import Document, read_documents
-from ...module_utils._manifests.sources import find_sources
-from ...module_utils._model.data import Json, dict_at, text_at
+from ...module_utils._model.data import Json, text_at
 from ...module_utils._model.merge_patch import merged
+from ...module_utils._sources.gather.source import open_gather
 from ...module_utils._text.display import one_line
 from . import binaries, openshift
 from .kinds import CRD, group_and_kind
@@ -28,21 +27,11 @@ _PROMOTED = {
 
 
 def read_gather(path: str) -> list[Json]:
-    """Each object once, although a gather holds some twice."""
-    objects = {}
-    for obj in _objects_in(path):
-        metadata = dict_at(obj, "metadata")
-        objects[*group_and_kind(obj), text_at(metadata, "namespace"), text_at(metadata, "name")] = obj
+    with open_gather(path) as gather:
+        objects = list(gather.all_objects())
     if not objects:
-        raise InputError(f"The gather {one_line(path, 1000)} holds no Kubernetes object. Unpack it if it is packed.")
-    return list(objects.values())
-
-
-def _objects_in(path: str) -> Iterator[Json]:
-    for source in find_sources(path, "gather"):
-        for document in read_documents(source, "gather's file"):
-            if isinstance(document, Document) and text_at(document.data, "metadata", "name"):
-                yield document.data
+        raise InputError(f"The gather {one_line(path, 1000)} holds no Kubernetes object.")
+    return objects
 
 
 def kubernetes_for(gathered: Iterable[Json]) -> str:

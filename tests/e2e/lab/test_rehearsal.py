@@ -35,7 +35,8 @@ def test_a_remediation_and_its_undo_on_a_real_gather(playbooks, lab_dir):
         {"ansible.builtin.import_playbook": "fleetward.openshift.remediate"},
     ]
     hosts = {"copy": {"fleetward_kubeconfig": lab_dir / "copy/kubeconfig"}}
-    lab_clusters = [{"name": "copy", "gather": gather, "objects": [unlabelled]}]
+    archive = shutil.make_archive(gather, "gztar", gather)
+    lab_clusters = [{"name": "copy", "gather": archive, "objects": [unlabelled]}]
 
     change = playbooks.run(plays, hosts, lab_dir=lab_dir, lab_clusters=lab_clusters)
 
