@@ -93,6 +93,11 @@ def is_named_as_archive(name: str) -> bool:
     return name.lower().endswith(_ARCHIVE_SUFFIXES)
 
 
+def is_record(name: str) -> bool:
+    """Whether a file is one in which `oc` records how the gathering went."""
+    return posixpath.basename(name) in _RECORDS
+
+
 def is_named_as_objects(name: str) -> bool:
     return name.lower().endswith(_OBJECT_SUFFIXES)
 
@@ -103,7 +108,7 @@ def is_wanted(name: str, head: Callable[[], bytes]) -> bool:
     # macOS keeps a file's attributes in a second file, whose name starts like this.
     if base_name.startswith("._") or base_name.endswith(".log"):
         return False
-    if is_named_as_objects(name) or base_name in _RECORDS:
+    if is_named_as_objects(name) or is_record(name):
         return True
     start = head()
     return bool(_STARTS_AN_OBJECT.search(start.decode(json.detect_encoding(start), errors="ignore")))

@@ -28,25 +28,32 @@ _ALWAYS_ASKED_FOR = {
         "subscriptions",
     ),
 }
-_FAILURE = re.compile("skipping gathering | is forbidden: |unable to handle the request")
+# A good run skips some single objects, whose names follow a slash, and kinds that the cluster does not have.
+_SKIPPED_KIND = re.compile(
+    r"skipping gathering ([a-z0-9]+)[\w.-]* due to error: (?!the server doesn't have a resource)"
+)
+_REFUSED_KIND = re.compile(r'cannot list resource "([a-z0-9]+)"|unable to handle the request \(get ([a-z0-9]+)')
+
+
+def is_default_image(contents: Contents, root: str) -> bool:
+    version = contents.files.get(f"{root}version")
+    return version is not None and version.text_or_nothing().split()[:1] == ["openshift/must-gather"]
+
+
+def run_folder(contents: Contents, root: str) -> str:
+    """The folder that `oc adm must-gather` made for all its images, or the root itself if that was left out."""
+    outer = posixpath.join(posixpath.dirname(root.rstrip("/")), "")
+    return outer if f"{outer}timestamp" in contents.files else root
 
 
 def finished_roots(contents: Contents, roots: Iterable[str]) -> list[str]:
-    """Those roots that the default image wrote, in a run that ended."""
+    """Those roots that the default image wrote, in a run that ended. `oc` notes the time at its start and its end."""
     finished = []
     for root in roots:
-        version = contents.files.get(f"{root}version")
-        is_default = version and version.text_or_nothing().startswith("openshift/must-gather")
-        if is_default and _has_ended(contents, root):
+        record = contents.files.get(f"{run_folder(contents, root)}timestamp")
+        if is_default_image(contents, root) and record and len(times_recorded(record)) >= 2:
             finished.append(root)
     return finished
-
-
-def _has_ended(contents: Contents, root: str) -> bool:
-    """`oc` notes the time when it starts and when it ends, both beside the image's folder and inside it."""
-    outer = posixpath.join(posixpath.dirname(root.rstrip("/")), "timestamp")
-    record = contents.files.get(outer) or contents.files.get(f"{root}timestamp")
-    return record is not None and len(times_recorded(record)) >= 2
 
 
 class DefaultGather:
@@ -60,11 +67,12 @@ class DefaultGather:
                 if not text_at(related, "name"):
                     group, plural = text_at(related, "group"), text_at(related, "resource").lower()
                     self._asked_for.add((group, plural, text_at(related, "namespace")))
-        self._failures: list[str] = []
+        self._failed_plurals: set[str] = set()
         for root in roots:
-            if log := contents.files.get(f"{root}gather.logs"):
-                self._failures += filter(_FAILURE.search, log.text_or_nothing().splitlines())
+            for name in (f"{root}gather.logs", f"{run_folder(contents, root)}must-gather.logs"):
+                log = contents.files[name].text_or_nothing() if name in contents.files else ""
+                self._failed_plurals.update(_SKIPPED_KIND.findall(log), *_REFUSED_KIND.findall(log))
 
     def has_all(self, group: str, plural: str, namespace: str | None) -> bool:
         asked = (group, plural, "") in self._asked_for or (group, plural, namespace) in self._asked_for
-        return asked and not any(plural in line for line in self._failures)
+        return asked and plural not in self._failed_plurals

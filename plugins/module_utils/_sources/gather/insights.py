@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from ..._model.data import Json, dict_at, dig, list_at, number_at, text_at
 from ..._model.request_errors import NotCollected
 from ..._model.source import Read
 from .contents import Contents, GatherFile, Unreadable
 from .documents import parse_documents
+from .dump import Extras
+from .names import in_words
 from .objects import DamagedFile, Found, ObjectStore, PackedObject, group_of
 
 
@@ -28,6 +31,12 @@ class _Kind:
     """What is kept, if not all."""
     most: int | None = None
     """The number at which the gatherer stops."""
+
+
+class _Record(NamedTuple):
+    file: GatherFile
+    api_version: str
+    kind: str
 
 
 _CONFIG = "config.openshift.io/v1"
@@ -105,11 +114,14 @@ _KINDS = (
         "config/subscriptions/.+",
         "operators.coreos.com/v1alpha1",
         "Subscription",
-        "subscription",
-        "only some subscriptions",
+        "subscriptions",
+        "subscriptions without their status",
     ),
 )
 _OPERATOR_RESOURCE = re.compile(r"config/clusteroperator/(?P<group>[^/]+)/(?P<kind>[^/]+)/.+")
+_WITHHELD = "eHh4eA=="
+"""`xxxx` in base64, which is how Insights hides other values."""
+_HAS_OWN_RULE = re.compile("|".join([*(known.path for known in _KINDS), _OPERATOR_RESOURCE.pattern]))
 _LANDMARK = re.compile(r"((?:.*/)?)(?:insights-operator/gathers|config/(?:version|clusteroperator/[^/]+))\.json")
 # The path has these kinds in lower case, and some releases leave them out of the file.
 _OPERATOR_KINDS = (
@@ -132,53 +144,65 @@ class Insights:
         for name in sorted(contents.files):
             if name.startswith(root) and name.endswith(".json"):
                 self._files[name.removeprefix(root).removesuffix(".json")] = contents.files[name]
+        self._extras = Extras(file for path, file in self._files.items() if not _HAS_OWN_RULE.fullmatch(path))
 
     def find(self, read: Read) -> Found:
         for known in _KINDS:
             if (group_of(known.api_version), known.kind) == (read.api.group, read.api.kind):
                 return self._find_known(read, known)
-        objects = list(self._operator_resources(read.api.group, read.api.kind.lower()))
+        records = self._operator_resources(read.api.group, read.api.kind.lower())
+        objects = [self._object_in(*record) for record in records]
+        if any(packed.name == "cluster" and not packed.namespace for packed in objects):
+            return Found(objects)
+        extra = self._extras.find_or_none(read)
+        objects += extra.objects if extra else []
         if not objects:
-            raise NotCollected(f"This Insights archive has no {read.api}.")
-        is_singleton = any(packed.name == "cluster" for packed in objects)
-        return Found(objects, None if is_singleton else f"Insights keeps only the {read.api} that an operator names.")
+            raise _not_collected(read)
+        return Found(objects, f"Insights may keep only some {read.api.kind} objects.")
 
-    def all_objects(self) -> Iterator[PackedObject]:
-        for known in _KINDS:
-            yield from self._objects_of(known)
-        yield from self._operator_resources()
+    def all_objects(self) -> Iterator[PackedObject | DamagedFile]:
+        for file, api_version, kind in chain(*map(self._records_of, _KINDS), self._operator_resources()):
+            try:
+                yield self._object_in(file, api_version, kind)
+            except DamagedFile as damage:
+                yield damage
+        yield from self._extras.all_objects()
 
     def _find_known(self, read: Read, known: _Kind) -> Found:
-        objects = list(self._objects_of(known))
+        objects = [self._object_in(*record) for record in self._records_of(known)]
         report = self._reports.get(known.gatherer)
         has_failed = bool(dig(report, "errors") or dig(report, "panic"))
         found_none = number_at(report, "records_count") == 0 and not has_failed
         # A selection that is empty says nothing, except that of requests: one that waits would be in it.
         proves_none = found_none and (not known.selection or known.kind == "CertificateSigningRequest")
         if not objects and not proves_none:
-            raise NotCollected(f"This Insights archive has no {read.api}.")
+            raise _not_collected(read)
         if known.selection:
             if read.namespace and all(packed.namespace != read.namespace for packed in objects):
-                raise NotCollected(f"This Insights archive has no {read}.")
+                raise _not_collected(read)
             return Found(objects, f"Insights keeps {known.selection}.")
         if known.most and len(objects) >= known.most:
-            return Found(objects, f"Insights keeps only the first {known.most} {read.api}.")
+            return Found(objects, f"Insights keeps only the first {known.most} {known.kind} objects.")
         if has_failed:
-            return Found(objects, f"Insights met an error while it gathered {read.api}, so some may be missing.")
+            return Found(objects, f"Insights met an error on {known.kind} objects, so some may be missing.")
+        # The gatherers of these two count other records as well.
+        is_counted = known.kind not in ("ClusterVersion", "ClusterOperator")
+        if is_counted and (recorded := number_at(report, "records_count") or 0) > len(objects):
+            return Found(objects, f"The archive has only {len(objects)} of {recorded} {known.kind} objects.")
         return Found(objects)
 
-    def _objects_of(self, known: _Kind) -> Iterator[PackedObject]:
+    def _records_of(self, known: _Kind) -> Iterator[_Record]:
         pattern = re.compile(known.path)
         for path, file in self._files.items():
             if pattern.fullmatch(path):
-                yield self._object_in(file, known.api_version, known.kind)
+                yield _Record(file, known.api_version, known.kind)
 
-    def _operator_resources(self, group: str | None = None, folder: str | None = None) -> Iterator[PackedObject]:
+    def _operator_resources(self, group: str | None = None, folder: str | None = None) -> Iterator[_Record]:
         for path, file in self._files.items():
             match = _OPERATOR_RESOURCE.fullmatch(path)
             if match and group in (None, match["group"]) and folder in (None, match["kind"]):
                 kind = _OPERATOR_KIND_BY_FOLDER.get(match["kind"], match["kind"].title())
-                yield self._object_in(file, f"{match['group']}/v1", kind)
+                yield _Record(file, f"{match['group']}/v1", kind)
 
     def _object_in(self, file: GatherFile, api_version: str, kind: str) -> PackedObject:
         objects = self._store.parsed(file, partial(_as_served, api_version, kind)).objects
@@ -201,6 +225,10 @@ class Insights:
         return reports
 
 
+def _not_collected(read: Read) -> NotCollected:
+    return NotCollected(f"This Insights archive does not have {in_words(read)}.")
+
+
 def _as_served(api_version: str, kind: str, record: Any) -> Any:
     """Most records lack their kind, and two have a shape of their own."""
     if not isinstance(record, dict):
@@ -214,5 +242,7 @@ def _as_served(api_version: str, kind: str, record: Any) -> Any:
 
 def _certificate_request(record: Json) -> Json:
     spec = {key.lower(): value for key, value in dict_at(record, "Spec").items() if key != "Request"}
-    status = {"conditions": list_at(record, "Status", "Conditions")}
+    status: Json = {"conditions": list_at(record, "Status", "Conditions")}
+    if dig(record, "Status", "Cert"):
+        status["certificate"] = _WITHHELD
     return {"metadata": record["ObjectMeta"], "spec": spec, "status": status}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,13 +15,15 @@ from ..._text.display import counted
 from .contents import Contents, GatherFile, Unreadable
 from .default_gather import DefaultGather, finished_roots
 from .discovery import FILE_NAMES, Discovery
-from .dump import Dump
+from .dump import Extras
 from .inspected_paths import Place, place_of
-from .names import likely_plural
+from .names import in_words, likely_plural
 from .objects import DamagedFile, Found, ObjectStore, PackedObject, newest_of_each
 
 _API_SERVICES = ("apiregistration.k8s.io", "apiservices")
 _CRDS = ("apiextensions.k8s.io", "customresourcedefinitions")
+# Insights archives are from earlier times, and the rest is Prometheus's and etcd's own JSON.
+_NOT_EXTRA = re.compile("(?:^|/)(?:insights-data|monitoring|etcd_info)/|aggregated-discovery")
 _NEVER_EMPTY = ("nodes", "clusterversions", "clusteroperators", "customresourcedefinitions")
 
 
@@ -41,9 +44,9 @@ class Inspected:
             if place := place_of(name):
                 self._entries.setdefault((place.group, place.plural), []).append(_Entry(place, contents.files[name]))
                 self.roots.add(place.root)
-            elif "web_hooks/" in name:
+            elif not _NOT_EXTRA.search(name):
                 others.append(contents.files[name])
-        self._others = Dump(others)
+        self._extras = Extras(others)
 
     def find(self, read: Read) -> Found:
         api = read.api
@@ -56,16 +59,22 @@ class Inspected:
             return Found(objects)
         if self._has_all(read, plural, entries):
             return Found(objects)
+        extra = self._extras.find_or_none(read)
+        if extra and not (entries and extra.limitation):
+            return Found(objects + extra.objects, extra.limitation)
         if not entries:
-            with suppress(NotCollected):
-                return self._others.find(read)
-            raise NotCollected(f"The gather did not collect {read}.")
-        return Found(objects, _limitation(read, entries))
+            raise NotCollected(f"The gather did not collect {in_words(read)}.")
+        objects += extra.objects if extra else []
+        return Found(objects, _limitation(read, entries, objects))
 
-    def all_objects(self) -> Iterator[PackedObject]:
+    def all_objects(self) -> Iterator[PackedObject | DamagedFile]:
         for entries in self._entries.values():
-            yield from self._objects_in(_without_repeats(entries))
-        yield from self._others.all_objects()
+            for entry in _without_repeats(entries):
+                try:
+                    yield from self._objects_in([entry])
+                except DamagedFile as damage:
+                    yield damage
+        yield from self._extras.all_objects()
 
     def _entries_for(self, read: Read, plural: str) -> list[_Entry]:
         entries = []
@@ -151,8 +160,9 @@ def _without_repeats(entries: list[_Entry]) -> list[_Entry]:
     return kept
 
 
-def _limitation(read: Read, entries: list[_Entry]) -> str:
+def _limitation(read: Read, entries: list[_Entry], objects: list[PackedObject]) -> str:
     namespaces = {entry.place.namespace for entry in entries if entry.place.namespace}
+    namespaces.update(packed.namespace for packed in objects if packed.namespace)
     if namespaces and not read.namespace:
-        return f"The gather has {read.api} from only {counted(len(namespaces), 'namespace')}."
-    return f"The gather has some {read.api}, and does not show that these are all."
+        return f"The gather has {read.api.kind} objects from only {counted(len(namespaces), 'namespace')}."
+    return f"The gather has some {read.api.kind} objects, and does not show that these are all."

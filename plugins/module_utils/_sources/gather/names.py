@@ -1,8 +1,14 @@
-"""The plural that a server most likely has for a kind."""
+"""Names for a kind: in a gather's paths, and in messages."""
 
 from __future__ import annotations
 
 from ..._model.kinds import Api
+from ..._model.source import Read
+
+
+def in_words(read: Read) -> str:
+    subject = f"the {read.api.kind} {read.name}" if read.name else f"{read.api.kind} objects"
+    return f"{subject} in {read.namespace}" if read.namespace else subject
 
 
 def likely_plural(api: Api) -> str:

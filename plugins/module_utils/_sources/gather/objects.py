@@ -20,7 +20,8 @@ class DamagedFile(ClusterError):
     remedy = "Collect or copy the gather again, or run the check on the live cluster."
 
     def __init__(self, file: GatherFile, problem: Unreadable) -> None:
-        super().__init__(f"The gather's file {one_line(file.name)} {problem}.")
+        self.cause = f"{one_line(file.name)} {problem}"
+        super().__init__(f"The gather's file {self.cause}.")
 
 
 @dataclass(slots=True)
@@ -65,6 +66,7 @@ class ParsedFile:
     listed: set[tuple[str, str]] = field(default_factory=set)
     """The group and kind of all that came in a List, even an empty one."""
     has_list: bool = False
+    nameless_kinds: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,7 @@ class Found:
 
 class ObjectStore:
     def __init__(self) -> None:
-        self._parsed: dict[str, ParsedFile | DamagedFile] = {}
+        self._parsed: dict[str, ParsedFile | Unreadable] = {}
 
     def parsed(self, file: GatherFile, complete: Callable[[Any], Any] | None = None) -> ParsedFile:
         """`complete` makes an object of a document that is not quite one. Raises DamagedFile."""
@@ -86,10 +88,10 @@ class ObjectStore:
             try:
                 self._parsed[file.name] = _parse(file, complete)
             except Unreadable as problem:
-                self._parsed[file.name] = DamagedFile(file, problem)
+                self._parsed[file.name] = Unreadable(str(problem))
         parsed = self._parsed[file.name]
-        if isinstance(parsed, DamagedFile):
-            raise parsed
+        if isinstance(parsed, Unreadable):
+            raise DamagedFile(file, parsed)
         return parsed
 
 
@@ -140,6 +142,8 @@ def _add_object(document: Json, parsed: ParsedFile) -> None:
     packed = PackedObject.of(document)
     if _is_whole(packed):
         parsed.objects.append(packed)
+    else:
+        parsed.nameless_kinds.add(packed.kind)
 
 
 def _add_list(document: Json, parsed: ParsedFile) -> None:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import Any
@@ -23,14 +22,13 @@ from ..stored import StoredSource
 from .archives import list_archive
 from .capture_time import capture_time
 from .contents import Contents
-from .dump import Dump
 from .folders import list_folder, list_single_file
-from .insights import Insights, insights_roots
-from .inspected import Inspected
-from .objects import DamagedFile, Found, newest_of_each
+from .insights import Insights
+from .layouts import layout_of
+from .names import in_words
+from .objects import Found, PackedObject, newest_of_each
 
 _NODES = Api("", "v1", "nodes", "Node")
-_RUN_FOLDER = re.compile(r".*(?:^|/)must-gather\.local\.[^/]+/")
 
 
 @contextmanager
@@ -43,7 +41,7 @@ def open_gather(path: str) -> Iterator[GatherSource]:
 class GatherSource(StoredSource):
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
-        self._layout = _layout_of(contents)
+        self._layout = layout_of(contents)
         self._found: dict[Read, Found] = {}
         self._require_one_cluster()
         self.captured = capture_time(contents, self._layout.root if isinstance(self._layout, Insights) else None)
@@ -60,9 +58,17 @@ class GatherSource(StoredSource):
     def limitation(self, read: Read) -> str | None:
         return self._find(read).limitation
 
-    def all_objects(self) -> Iterator[Json]:
-        """Each object once, of whatever kind. Raises DamagedFile."""
-        for packed in newest_of_each(self._layout.all_objects()):
+    def all_objects(self, on_damage: Callable[[str], None] | None = None) -> Iterator[Json]:
+        """Each object once, of whatever kind. A damaged file raises, unless `on_damage` takes its message."""
+        objects = []
+        for found in self._layout.all_objects():
+            if isinstance(found, PackedObject):
+                objects.append(found)
+            elif on_damage:
+                on_damage(str(found))
+            else:
+                raise found
+        for packed in newest_of_each(objects):
             yield packed.unpacked()
 
     def _find(self, read: Read) -> Found:
@@ -80,10 +86,10 @@ class GatherSource(StoredSource):
         if closed := self._contents.closed_folders:
             limitation = f"The gather's folder {one_line(min(closed))} is a link out of it, or cannot be read."
         if read.name and objects and (read.namespace or not objects[0].namespace):
-            return Found(objects)
+            limitation = None
         if limitation and not objects and (read.name or closed):
-            raise NotCollected(f"The gather does not have {read}. {limitation}")
-        return Found(objects, limitation)
+            raise NotCollected(f"The gather does not have {in_words(read)}. {limitation}")
+        return Found(objects, limitation or _other_version(read.api, objects))
 
     def _require_one_cluster(self) -> None:
         try:
@@ -99,15 +105,24 @@ class GatherSource(StoredSource):
         for operator in self._objects_or_none(Read(CLUSTER_OPERATORS, name="kube-apiserver")):
             for entry in list_at(operator, "status", "versions"):
                 if text_at(entry, "name") == "kube-apiserver" and text_at(entry, "version"):
-                    return "v" + entry["version"].removeprefix("v")
+                    return "v" + text_at(entry, "version").removeprefix("v")
         kubelets: Counter[str] = Counter(self._objects_or_none(Read(_NODES, reduce=_kubelet_version)))
-        return max(kubelets, key=kubelets.__getitem__, default=None)
+        return kubelets.most_common(1)[0][0] if kubelets else None
 
     def _objects_or_none(self, read: Read) -> list[Any]:
         try:
             return self.objects(read)
         except ClusterError:
             return []
+
+
+def _other_version(api: Api, objects: list[PackedObject]) -> str | None:
+    """A server converts an object to the version that is asked for, and a gather cannot."""
+    for packed in objects:
+        if packed.api_version != api.api_version:
+            has = one_line(packed.api_version)
+            return f"The gather has {api.kind} objects as {has}, whose fields may differ from {api.api_version}."
+    return None
 
 
 def _kubelet_version(node: Json) -> str | None:
@@ -132,28 +147,3 @@ def _contents_of(path: str, cleanup: ExitStack) -> Contents:
         if not list_archive(contents, file, cleanup):
             list_single_file(contents)
     return contents
-
-
-def _layout_of(contents: Contents) -> Inspected | Insights | Dump:
-    inspected = Inspected(contents)
-    runs = {match[0] for root in inspected.roots if (match := _RUN_FOLDER.match(root))}
-    roots = runs if inspected.roots else insights_roots(contents)
-    if len(roots) > 1:
-        first, second = sorted(one_line(root.rstrip("/") or ".") for root in roots)[:2]
-        raise contents.refusal(f"holds {len(roots)} gathers, such as {first} and {second}; give each on its own")
-    if inspected.roots:
-        return inspected
-    if roots:
-        return Insights(contents, roots.pop())
-    dump = Dump(contents.files.values())
-    try:
-        if dump.holds_objects():
-            return dump
-    except DamagedFile as error:
-        raise contents.refusal(f"holds no object that can be read. {str(error).rstrip('.')}") from None
-    if contents.archives:
-        raise contents.refusal(f"holds no objects, but holds the archive {one_line(min(contents.archives))}; give that")
-    raise contents.refusal(
-        "holds no Kubernetes objects. Give a must-gather, an `oc adm inspect` folder, an Insights archive or "
-        "a folder of `oc get -o yaml` output"
-    )
