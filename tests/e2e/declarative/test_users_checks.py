@@ -95,7 +95,6 @@ def job(cluster, playbooks):
     return job
 
 
-@pytest.mark.compat
 def test_audit_approve_remediate_undo(cluster, run):
     cluster.load([ROUTER, SECOND_ROUTER, STALE, MANAGED, OLD_CLASS, PLAIN_CLASS, SECRET])
     patched = [object_path(data) for data in (ROUTER, PLAIN_CLASS, SECRET)]
