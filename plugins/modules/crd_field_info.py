@@ -5,12 +5,16 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: crd_field_info
-short_description: Check that a cluster stores the fields and manifests of custom resources
+short_description: Check that a cluster stores the CRD fields and the manifests that you need
 version_added: 0.1.0
 description:
   - An API server silently drops the fields that a CRD does not allow, and C(oc apply) still reports success.
     This module applies the server's own pruning rules to tell what would be stored, dropped or refused.
-  - It reads the CRDs from a cluster, or from O(crd_files) with no cluster at all.
+  - It reads the CRDs from a cluster, or from O(crd_files) with no cluster at all. Built-in kinds are checked
+    against the cluster's OpenAPI.
+  - It takes a GitOps repository by its root, and looks inside RHACM Policies and OpenShift Templates.
+  - CEL rules, and some patterns, need the optional Python package C(cel-expr-python). Without it they are listed
+    in RV(manifests[].unchecked).
   - It sends only GET requests, unless O(verify) is set. It never returns the value of a manifest's field,
     other than the kind, API version, name and namespace.
   - An unusable field or manifest is a finding of severity V(error), and does not fail the task.
@@ -37,17 +41,35 @@ options:
         A folder is searched at any depth for C(.yaml), C(.yml) and C(.json) files that are not hidden.
       - Files are read on the host that runs the module. One that cannot be parsed is an V(unknown) finding,
         and the others are still checked.
+      - Kustomizations, patches, Helm charts and other tools' files that are found in a folder are counted as V(info).
+    type: raw
+  exclude:
+    description:
+      - Globs for the files and folders to leave out of the folders in O(manifests), such as V(tests) or V(docs/*.json).
+      - A glob matches at any depth, unless it starts with C(/) or C(./). A file named outright is never left out.
+    type: list
+    elements: str
+    default: []
+  render:
+    description:
+      - Build the kustomizations and Helm charts in O(manifests), and check their output.
+      - It runs C(kustomize), C(oc) or C(kubectl), and C(helm), from the C(PATH), with no shell and no plugins.
+        A kustomization with a remote base makes them reach the network.
+    type: bool
+    default: false
+  render_deadline:
+    description: How long all builds together may take, such as V(90s). By default, as long as O(deadline).
     type: raw
   verify:
     description:
-      - Also send each manifest to the server as a dry run, and compare the reply with the request.
-        This covers webhooks, patterns and CEL rules, and the server's answer overrules the schema's.
+      - Also send each custom resource to the server as a dry run, and compare the reply with the request.
+        This covers webhooks and admission policies, and the server's answer overrules the schema's.
       - Nothing is stored, but a dry run needs the rights of a real write, which are C(get), C(create) and C(update)
         on each kind. It is sent in check mode too.
     type: bool
     default: false
   namespace:
-    description: The namespace in which O(verify) tries the manifests that name none.
+    description: The namespace in which O(verify) tries the manifests that name none, or one that is yet to be created.
     type: str
     default: default
   crd_files:
@@ -55,10 +77,18 @@ options:
       - Take the CRDs from here, and connect to no cluster. The connection options are then ignored.
       - It takes the same forms as O(manifests), such as the folder that C(oc adm release extract) writes.
     type: raw
+  next_crd_files:
+    description:
+      - The CRDs of the next release, in the same forms as O(crd_files).
+      - They are laid over the cluster's own, so that the kinds of add-ons are still known.
+    type: raw
+  target_version:
+    description: An OpenShift version in quotes, such as V(4.19). A manifest whose API version it removes is an error.
+    type: raw
   kubernetes_version:
     description:
       - The Kubernetes version that would serve O(crd_files), in quotes, such as V(1.30) or V(v1.14.6).
-      - It matters before 1.20. Without it, a current server is assumed.
+      - It decides which rules apply, and which built-in versions are gone. Without it, a current server is assumed.
     type: str
 """
 
@@ -83,6 +113,15 @@ EXAMPLES = r"""
   failed_when: >-
     check is failed or check.findings | selectattr('severity', 'in', ['error', 'unknown']) | list | length > 0
 
+- name: Check a GitOps repository before an update
+  fleetward.openshift.crd_field_info:
+    kubeconfig: "{{ fleetward_kubeconfig }}"
+    manifests: gitops/
+    exclude: [tests]
+    render: true
+    next_crd_files: release-manifests/
+    target_version: "4.19"
+
 - name: Check against the next release, with no cluster
   fleetward.openshift.crd_field_info:
     crd_files: release-manifests/
@@ -105,6 +144,7 @@ fields:
       description:
         - V(declared) and V(preserved) are usable.
         - V(client_rejected), V(pruned), V(status_only), V(lost_in_storage), V(not_served) and V(crd_missing) are not.
+        - V(not_applicable) means that the cluster's topology rightly lacks the CRD.
         - V(unknown) means that the CRD could not be read.
       type: str
       sample: preserved
@@ -129,7 +169,7 @@ fields:
       type: str
       sample: v1
 manifests:
-  description: One item for each document in O(manifests), and for each part that could not be read, in order.
+  description: One item for each document in O(manifests), and for each file or part that holds none, in order.
   returned: success
   type: list
   elements: dict
@@ -144,16 +184,20 @@ manifests:
     line:
       description: The line at which the document starts, or at which reading failed. Null for a dict.
       type: int
+    built_by:
+      description: For an object that O(render) built, the full path of its kustomization or C(Chart.yaml). Else null.
+      type: str
     resource:
       description: The document's C(kind), C(namespace) and C(name), or null when it could not be read.
       type: dict
     crd:
-      description: The name of the CRD that it was checked against, or null.
+      description: The name of the CRD that it was checked against. Null for a built-in kind.
       type: str
     verdict:
       description:
         - V(accepted), or the code of the first problem of severity V(error).
-        - V(not_checked) for a document that is no custom resource, and for a file with no documents.
+        - V(not_checked) for what is no manifest, has no schema here, or is right only if a patch makes it so.
+        - V(not_applicable) when the cluster's topology rightly lacks the kind.
         - V(unknown) when the document or its CRD could not be read, or O(verify) got no answer about it.
       type: str
       sample: pruned
@@ -170,6 +214,13 @@ manifests:
       description:
         - Each field that is dropped, refused or doubtful, once and at its highest path.
         - Each has C(path), C(line), C(code), C(severity), C(message) and C(suggestion).
+          In a built object, C(patch) is the file that the line is in, if that is not the object's own.
+      type: list
+      elements: dict
+    unchecked:
+      description:
+        - The rules and subtrees that were left out of the verdict.
+        - Each has C(path), C(line), C(reason) and C(rule), which is the CEL rule or the pattern, or null.
       type: list
       elements: dict
     verified:

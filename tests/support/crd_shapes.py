@@ -75,3 +75,20 @@ def legacy_machine_config(passwd):
     """The shape of the MachineConfig CRD on OpenShift 4.2. With `passwd` "pruned", it is the one without that field."""
     definition = as_v1beta1(crds.machine_config(passwd))
     return json.loads(json.dumps(definition).replace(f', "{PRESERVE}": true', ""))
+
+
+def outcomes(result):
+    """Each manifest's verdict, by its name."""
+    return {item["name"]: item["verdict"] for item in result["manifests"]}
+
+
+def severities(result):
+    return {finding["severity"] for finding in result["findings"]}
+
+
+def write_files(folder, files):
+    """Each file's content is a text, or data to write as JSON."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
+    return folder

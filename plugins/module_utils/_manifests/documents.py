@@ -5,17 +5,19 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._checks.crd_fields.lookup import Wanted
 from .._checks.crd_fields.paths import Path
 from .._errors import InputError
 from .._model.data import Json
+from .._model.kinds import Api
 from .._text.display import one_line
 from .._text.files import MIB, read_text
 from .._text.spelling import closest
 from .parsing import parse_documents
+from .recognition import resembles_manifest, text_resembles_manifest
 from .sources import Source
 from .tree import Mapping, ParseError, line_of
 
@@ -44,6 +46,16 @@ class Document:
         return Wanted(self.kind, str(self.data["apiVersion"]).rpartition("/")[0])
 
     @property
+    def api(self) -> Api:
+        return Api(self.wanted.group or "", self.version, "", self.kind)
+
+    @property
+    def name(self) -> str:
+        """The kind and the name, as messages show them."""
+        name = self.metadata("name") or self.metadata("generateName")
+        return f"{self.kind}/{one_line(name, 253)}" if name else self.kind
+
+    @property
     def version(self) -> str:
         return str(self.data["apiVersion"]).rpartition("/")[2]
 
@@ -61,12 +73,25 @@ class Unreadable:
     source: Source
     line: int | None
     message: str
+    resembles_manifest: bool = True
+    """False only when the text could be read, and nothing in it suggests a Kubernetes object."""
+    value: Any = field(default=None, repr=False)
+    """What was parsed, when the fault is that it is no object."""
+    is_templated: bool = False
 
 
-def read_documents(source: Source, what: str, holding: str = "") -> Iterator[Document | Unreadable]:
+@dataclass(frozen=True, slots=True)
+class _NoObject:
+    error: ParseError
+    value: Any
+
+
+def read_documents(
+    source: Source, what: str, holding: str = "", lenient: bool = False
+) -> Iterator[Document | Unreadable]:
     """The objects in a source, with lists unpacked. `what` names it in messages, as in `manifest`.
 
-    With `holding`, a file is parsed only if it has that word, and as leniently as a cluster's installer would.
+    With `holding`, a file is parsed only if it has that word. With `lenient`, a key may be given twice.
     """
     try:
         text = _text(source, what)
@@ -78,12 +103,26 @@ def read_documents(source: Source, what: str, holding: str = "") -> Iterator[Doc
             source, what, ParseError(1, "is encrypted with Ansible Vault; pass it through the file lookup")
         )
     elif holding in text:
-        for line, value in parse_documents(text, allow_duplicates=bool(holding)):
+        for line, value in parse_documents(text, allow_duplicates=lenient):
+            if isinstance(value, ParseError):
+                entry = _unreadable(source, what, value)
+                yield replace(entry, resembles_manifest=text_resembles_manifest(text), is_templated="{{" in text)
+                continue
             for found in _objects(value, line):
-                if isinstance(found, ParseError):
-                    yield _unreadable(source, what, found)
+                if isinstance(found, _NoObject):
+                    entry = _unreadable(source, what, found.error)
+                    yield replace(entry, resembles_manifest=resembles_manifest(found.value), value=found.value)
                 else:
                     yield Document(source, found)
+
+
+def read_values(path: str) -> list[Any]:
+    """The documents of another tool's file, leaving out what cannot be read."""
+    try:
+        text = read_text(path, "file", MAX_FILE)
+    except InputError:
+        return []
+    return [value for _line, value in parse_documents(text, allow_duplicates=True) if not isinstance(value, ParseError)]
 
 
 def _text(source: Source, what: str) -> str:
@@ -103,22 +142,27 @@ def _unreadable(source: Source, what: str, error: ParseError) -> Unreadable:
     return Unreadable(source, line, f"The {what} {source.label}{f', at line {line},' if line else ''} {error}.")
 
 
-def _objects(value: Any, line: int) -> Iterator[Json | ParseError]:
-    if isinstance(value, ParseError):
-        yield value
-    elif isinstance(value, list):
+def _objects(value: Any, line: int) -> Iterator[Json | _NoObject]:
+    if isinstance(value, list):
         for index, item in enumerate(value):
             yield from _objects(item, line_of(value, (index,)) or line)
     elif not isinstance(value, Mapping):
-        yield ParseError(line, "holds plain text or a number where a Kubernetes object should be")
+        yield _NoObject(ParseError(line, "holds plain text or a number where a Kubernetes object should be"), value)
     elif _is_list(value):
         for item in value["items"] or ():
             # The items of a typed list, as the API returns it, may leave out what the list says.
             if isinstance(item, dict) and value["kind"] != "List" and not {"kind", "apiVersion"} & item.keys():
                 item.update(apiVersion=value.get("apiVersion"), kind=value["kind"].removesuffix("List"))
         yield from _objects(value["items"] or [], line)
+    elif error := _identity_error(value):
+        yield _NoObject(error, value)
     else:
-        yield _identity_error(value) or value
+        yield value
+
+
+def has_identity(value: Any) -> bool:
+    """Whether a value has an apiVersion and a kind that can be looked up."""
+    return isinstance(value, Mapping) and _identity_error(value) is None
 
 
 def _is_list(value: Json) -> bool:

@@ -13,6 +13,18 @@ argument_specs:
         description: Manifests to check, as files, folders, dicts or YAML texts.
         type: raw
         default: []
+      crd_fields_exclude:
+        description: Globs for the files and folders to leave out of the manifests' folders.
+        type: list
+        elements: str
+        default: []
+      crd_fields_render:
+        description: Build kustomizations and Helm charts with your own programs, and check their output.
+        type: bool
+        default: false
+      crd_fields_render_deadline:
+        description: How long all builds together may take.
+        type: raw
       crd_fields_verify:
         description: Prove the manifests with a server-side dry run, which needs the rights of a write.
         type: bool
@@ -23,6 +35,10 @@ argument_specs:
         default: default
       crd_fields_crd_files:
         description: Files or folders to take the CRDs from, with no cluster.
+        type: raw
+        default: []
+      crd_fields_next_crd_files:
+        description: Files or folders with a release's CRDs, to lay over the cluster's own.
         type: raw
         default: []
       crd_fields_kubernetes_version:

@@ -1,5 +1,7 @@
 import pytest
 
+from support.crd_fixtures import without_cel  # noqa: F401
+
 
 @pytest.fixture(scope="session", params=["1.17", "1.25", "1.34"])
 def server(request, lab):

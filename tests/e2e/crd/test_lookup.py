@@ -78,11 +78,10 @@ def test_manifests_of_built_in_missing_and_misspelled_kinds(check):
     )
 
     assert [(item["verdict"], item["usable"]) for item in result["manifests"]] == [
-        *[("not_checked", None)] * 2,
+        *[("accepted", True)] * 2,
         *[("crd_missing", False)] * 2,
         ("accepted", True),
-    ]
-    assert "not a custom resource" in result["manifests"][0]["reason"]
+    ], result["findings"]
     assert "did you mean 'Policy'?" in result["manifests"][3]["reason"]
 
 

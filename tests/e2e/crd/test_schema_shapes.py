@@ -142,7 +142,7 @@ def assert_row(cluster, row, obj, stored):
     assert lost_paths(obj, stored) == ({lost} if lost else set())
     assert (result["fields"][0]["verdict"], result["fields"][0]["usable"]) == (verdict, not lost)
     assert problems(result["manifests"][0]) == ({lost: verdict} if lost else {})
-    assert result["manifests"][0]["usable"] is (not lost)
+    assert result["manifests"][0]["usable"] is (lost in (None, "", "status"))
 
 
 @pytest.mark.parametrize("name", ROWS)

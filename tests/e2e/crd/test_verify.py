@@ -25,7 +25,8 @@ from support.crd_shapes import (
 
 GROUP = "verify.example.com"
 SECRET = "s3cr3t-value"
-SPEC = record(text=STRING, count=INTEGER, users=array(record(hash={**STRING, "pattern": r"^\$6\$"})))
+HASH = r"^(\$\w+)+$"
+SPEC = record(text=STRING, count=INTEGER, users=array(record(hash={**STRING, "pattern": HASH})))
 GADGETS = with_spec("Gadget", SPEC, GROUP, scope="Namespaced")
 HOOKED = with_spec("Hooked", {**SPEC, "required": ["count"]}, GROUP)
 
@@ -67,14 +68,59 @@ def test_new_and_existing_objects_are_proved_and_nothing_is_stored(server, exist
     assert server.api.items(collection_path(existing)) == [server.api.get(object_path(existing))] == [existing]
 
 
-def test_refusal_that_only_the_server_sees_names_the_field(server, existing):
+def test_refusal_that_only_the_server_sees_quotes_the_schema(server, existing, without_cel):
     result = verify(server, gadget(users=[{"hash": SECRET}]))
 
     [item] = result["manifests"]
     # Kubernetes 1.17 leaves indexes out of its messages, so there the array is named.
     assert problems(item) == {"spec.users" if server.kubernetes == "1.17" else "spec.users[0].hash": "server_refused"}
     assert (item["usable"], item["disagreements"]) == (False, ["The schema allows it, but the server refuses it."])
-    assert [finding["code"] for finding in result["findings"]] == ["server_refused", "verify_disagrees"]
+    assert [finding["code"] for finding in result["findings"]][:2] == ["server_refused", "verify_disagrees"]
+    assert server.kubernetes == "1.17" or f"must match the pattern {HASH}" in item["reason"]
+
+
+def test_refusal_by_a_rule_quotes_its_message(newest, without_cel):
+    rules = [
+        {"rule": "self.text == 'a'", "message": "text must be a", "fieldPath": ".text"},
+        {"rule": "self.count > 1", "messageExpression": "'not ' + self.text"},
+    ]
+    definition = with_spec("Ruled", {**SPEC, "x-kubernetes-validations": rules}, GROUP)
+    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = [
+        {"rule": "self.metadata.name == 'cluster'"}
+    ]
+    crds.install(newest.api, definition)
+
+    [item] = verify(newest, instance(definition, spec={"text": SECRET, "count": 1}))["manifests"]
+
+    assert sorted(problem["message"].partition(", so")[0] for problem in item["problems"]) == [
+        "The object breaks the rule \"self.metadata.name == 'cluster'\"",
+        "spec is invalid",
+        'spec.text breaks the rule "text must be a"',
+    ]
+
+
+def test_namespace_that_the_manifests_create_is_stood_in_for(server, existing):
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "new"}}
+    objects = [instance(GADGETS, spec={"count": 1}, metadata={"namespace": name}) for name in ("new", "absent")]
+
+    with server.recording() as events:
+        items = verify(server, namespace, *objects)["manifests"]
+
+    assert [(item["verdict"], item["verified"]) for item in items] == [
+        ("accepted", False),
+        ("accepted", True),
+        ("unknown", False),
+    ]
+    assert {event["objectRef"]["resource"] for event in events if event["verb"] == "create"} == {"gadgets"}
+
+
+def test_object_of_a_crd_that_is_not_applied_yet_is_not_sent(server, existing):
+    wider = with_spec("Gadget", record(colour=STRING), GROUP, scope="Namespaced")
+
+    _crd, item = verify(server, wider, gadget(colour="red"))["manifests"]
+
+    assert (item["verdict"], item["verified"]) == ("accepted", False)
+    assert "does not yet have the CRD" in item["unchecked"][0]["reason"]
 
 
 def test_refusal_that_was_foreseen_is_reported_once(server, existing):

@@ -1,6 +1,7 @@
 import pytest
 
 from support.ansible import run_job
+from support.crd_fixtures import without_cel  # noqa: F401
 from support.crd_shapes import INT_OR_STRING, INTEGER, OPEN, PRESERVE, STRING, array, mapping, record, with_spec
 
 USER = {**record(name=STRING, keys=array(STRING), shell={**STRING, "default": "sh"}), "required": ["name", "shell"]}
@@ -36,3 +37,8 @@ def check_file(check, tmp_path):
         return check(manifests=tmp_path / name)["manifests"]
 
     return run
+
+
+@pytest.fixture
+def widgets():
+    return WIDGETS

@@ -3,9 +3,10 @@
 import pytest
 import yaml
 
-from support.crd_shapes import STRING, record, with_spec
+from support.crd_shapes import STRING, legacy_machine_config, record, with_spec
 
 FEATURE_SET = "release.openshift.io/feature-set"
+FEATURE_GATE = "release.openshift.io/feature-gate"
 PROFILE = "include.release.openshift.io"
 
 
@@ -77,3 +78,45 @@ def test_connection_options_are_not_looked_at(check):
     result = check(fields=["Widget.spec"], kubeconfig="", deadline="never")
 
     assert (result["fields"][0]["usable"], result["findings"], result["actions"]) == (True, [], [])
+
+
+def feature_gates(*enabled):
+    annotations = {FEATURE_SET: "Default", f"{PROFILE}/self-managed-high-availability": "false-except-for-one"}
+    status = {"featureGates": [{"enabled": [{"name": name} for name in enabled]}]}
+    return {
+        "apiVersion": "config.openshift.io/v1",
+        "kind": "FeatureGate",
+        "metadata": {"annotations": annotations},
+        "status": status,
+    }
+
+
+@pytest.mark.parametrize(
+    ("annotations", "enabled", "lacks"),
+    [
+        ({FEATURE_SET: "CustomNoUpgrade,TechPreviewNoUpgrade"}, [], "set CustomNoUpgrade or TechPreviewNoUpgrade"),
+        ({FEATURE_GATE: "Widgets"}, [], "gate Widgets turned on"),
+        ({FEATURE_GATE: "Widgets,Gadgets"}, ["Widgets"], "gate Gadgets turned on"),
+        ({FEATURE_GATE: "-Widgets"}, ["Widgets"], "gate Widgets turned off"),
+        ({FEATURE_GATE: "Widgets,-Gadgets"}, ["Widgets"], None),
+    ],
+)
+def test_kind_that_an_ordinary_cluster_does_not_get_is_missing(check, tmp_path, annotations, enabled, lacks):
+    folder = write(tmp_path, a=widgets("one", **annotations), gates=feature_gates(*enabled))
+
+    [item] = check(crd_files=folder, fields=["Widget.spec.one"])["fields"]
+
+    assert item["verdict"] == ("crd_missing" if lacks else "declared")
+    assert not lacks or item["reason"].endswith(f"only with the feature {lacks}.")
+    assert check(crd_files=folder / "a.yaml", fields=["Widget.spec.one"])["fields"][0]["usable"]
+
+
+@pytest.mark.parametrize(("version", "is_advised"), [("1.14.6", True), ("1.17.1", False)])
+def test_errata_of_4_2_is_advised_only_on_4_2(check, version, is_advised):
+    definition = legacy_machine_config("pruned")
+    definition["spec"]["preserveUnknownFields"] = is_advised
+
+    result = check(crd_files=[definition], kubernetes_version=version, fields=["MachineConfig.spec.config.passwd"])
+
+    assert result["fields"][0]["usable"] is False
+    assert ("errata" in result["fields"][0]["remedy"]) is is_advised

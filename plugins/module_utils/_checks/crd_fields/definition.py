@@ -51,6 +51,8 @@ class Definition:
     storage: Version
     outage: str | None
     """Why no version takes new objects, to follow "the CRD"."""
+    built_in: bool = False
+    """It describes a kind that has no CRD, and was made from the server's OpenAPI."""
 
     def serving(self, name: str | None) -> Version | None:
         """The version of that name, or else the preferred one, if it is served."""

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..._model.data import Json
+from ..._model.data import Json, list_at, text_at
 from ..._text.display import one_line
 from .paths import Path, keys_of, show, within
 from .problems import DROPS, REFUSALS, Code, Problem
+from .schema import Schema
+from .validation import breaks_rule, must_match
 
 SET_BY_THE_SERVER = (
     *("uid", "resourceVersion", "generation", "selfLink", "managedFields"),
@@ -52,9 +54,7 @@ def after_acceptance(predicted: Sequence[Problem], sent: Json, reply: Json, exis
         checkable = problem.code in (Code.PRUNED, Code.LOST_IN_STORAGE)
         if problem.code in REFUSALS or (checkable and not _is_borne_out(problem.path, reply, changed)):
             how = ", merged into the object that exists" if existed else ""
-            disagreements.append(
-                f"By the schema, {show(problem.path)} {problem.predicate}; but the server takes it{how}."
-            )
+            disagreements.append(f"By the schema, {_clause(problem)}; but the server takes it{how}.")
         else:
             problems.append(problem)
     explained = {problem.path for problem in problems if problem.code in DROPS}
@@ -65,17 +65,22 @@ def after_acceptance(predicted: Sequence[Problem], sent: Json, reply: Json, exis
     return Proof(tuple(problems), tuple(disagreements))
 
 
-def after_refusal(predicted: Sequence[Problem], sent: Json, code: int, status: Json) -> Proof | None:
+def _clause(problem: Problem) -> str:
+    return f"{show(problem.path)} {problem.predicate}" if problem.path else problem.predicate.replace("The", "the", 1)
+
+
+def after_refusal(predicted: Sequence[Problem], sent: Json, schema: Schema, code: int, status: Json) -> Proof | None:
     """None when the refusal is not about the object, as when a right is missing.
 
-    The server's messages quote values, so only field paths and the names of webhooks and policies are taken over.
+    The server's messages quote values, so only field paths, the names of webhooks and policies, and the schema's own
+    patterns and messages are taken over.
     """
     denial = _DENIAL.search(str(status.get("message")))
     if denial:
         found = [Problem(Code.SERVER_REFUSED, (), f"The {one_line(denial[1] or denial[2])} denies it")]
     elif code in _INVALID and status and "does not support dry run" not in str(status.get("message")):
         whole = "The server refuses it as too large" if code == 413 else "The server refuses it as invalid"
-        found = list(dict.fromkeys(_causes(sent, status))) or [Problem(Code.SERVER_REFUSED, (), whole)]
+        found = _causes(sent, schema, status) or [Problem(Code.SERVER_REFUSED, (), whole)]
     else:
         return None
     expected = [keys_of(problem.path) for problem in predicted if problem.code in REFUSALS]
@@ -89,13 +94,44 @@ def _overlap(path: Path, keys: tuple[str, ...]) -> bool:
     return keys[: len(keys_of(path))] == keys_of(path)
 
 
-def _causes(sent: Json, status: Json) -> Iterator[Problem]:
-    details = status.get("details")
-    causes = details.get("causes") if isinstance(details, dict) else None
-    for cause in causes if isinstance(causes, list) else ():
-        if isinstance(cause, dict) and (path := _locate(sent, str(cause.get("field") or ""))):
-            fault = _CAUSES.get(str(cause.get("reason")), "is invalid")
-            yield Problem(Code.SERVER_REFUSED, path, f"{fault}, so the server refuses the object")
+def _causes(sent: Json, schema: Schema, status: Json) -> list[Problem]:
+    """One problem for each field that the server names."""
+    faults: dict[Path, dict[str, None]] = {}
+    for cause in list_at(status, "details", "causes"):
+        path = _locate(sent, text_at(cause, "field"))
+        fault = _in_the_schemas_words(schema, path, text_at(cause, "message"))
+        if path or fault:
+            faults.setdefault(path, {})[fault or _CAUSES.get(text_at(cause, "reason"), "is invalid")] = None
+    problems = []
+    for path, found in faults.items():
+        problems.append(
+            Problem.at(Code.SERVER_REFUSED, path, f"{' and '.join(found)}, so the server refuses the object")
+        )
+    return problems
+
+
+def _in_the_schemas_words(root: Schema, path: Path, message: str) -> str | None:
+    """The pattern or the rule that a server's message quotes. A rule may stand above the field that it blames."""
+    for schema in reversed(list(_schemas_along(root, keys_of(path)))):
+        if schema.pattern and message.endswith(f"should match '{schema.pattern}'"):
+            return must_match(schema.pattern)
+        if schema.format and f"must be of type {schema.format}:" in message:
+            return f"must have the format {schema.format}"
+        for rule in schema.rules:
+            if message.endswith((rule.message or rule.expression).strip()):
+                return breaks_rule(rule)
+    return None
+
+
+def _schemas_along(schema: Schema | None, keys: tuple[str, ...]) -> Iterator[Schema]:
+    """Old servers leave indexes out of their paths, so every array is stepped through."""
+    for key in (*keys, ""):
+        while schema and schema.items:
+            yield schema
+            schema = schema.items
+        if schema:
+            yield schema
+            schema = schema.child(key)
 
 
 def _locate(value: Any, field: str) -> Path:

@@ -41,6 +41,8 @@ def judge_field(query: Query, lookup: Lookup, release: Release | None) -> FieldR
     """`release` is None for CRD files that come with no version. Raises InputError for an ambiguous kind."""
     if lookup.problem:
         return FieldResult(query, "unknown", None, lookup.problem.message, finding=lookup.problem)
+    if lookup.absence:
+        return _unusable(query, lookup.absence)
     if not lookup.definitions:
         missing = crd_missing(query.wanted, lookup.likely)
         if not missing.suggestion:
@@ -129,12 +131,15 @@ def _why_usable(query: Query, probe: _Probe, crd: Definition, version: Version, 
 def _unusable(query: Query, problem: Problem, crd: str | None = None, version: str | None = None) -> FieldResult:
     reason = replace(problem, path=keys_of(problem.path)).message
     field = ".".join(filter(None, (str(query.wanted), show(query.keys))))
+    is_fault = problem.code is not Code.NOT_APPLICABLE
     finding = Finding(
         CHECK,
         problem.code.value,
-        Severity.ERROR,
+        Severity.ERROR if is_fault else Severity.INFO,
         Resource(CRD_KIND, name=crd or str(query.wanted)),
         f"{field} cannot be used: {reason}",
         problem.remedy(crd or "", query.keys),
+        subject=" ".join(filter(None, (field, query.version))),
     )
-    return FieldResult(query, problem.code.value, False, reason, crd, version, problem.suggestion, finding)
+    usable = False if is_fault else None
+    return FieldResult(query, problem.code.value, usable, reason, crd, version, problem.suggestion, finding)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..._model.findings import Finding
 from ..._text.spelling import closest
 from .definition import Definition, Names
+from .problems import Problem
 
 # Groups with a dot in their name that no CRD provides. A group without a dot cannot have CRDs.
 _KUBERNETES_GROUPS = frozenset(
@@ -78,3 +79,12 @@ class Lookup:
     built_in: bool = False
     """The kind exists, but is no custom resource."""
     likely: str | None = None
+    absence: Problem | None = None
+    """Why there is no such kind, when there is more to say than that no CRD defines it."""
+
+    def overlaid_with(self, upcoming: Lookup) -> Lookup:
+        """This lookup after an update, which replaces the CRDs that it brings and leaves the others."""
+        if not upcoming.definitions:
+            return self
+        by_name = {crd.names.crd: crd for crd in (*self.definitions, *upcoming.definitions)}
+        return Lookup(tuple(by_name.values()))

@@ -16,7 +16,7 @@ from .releases import Release
 
 def losses(obj: Json, crd: Definition, version: Version, release: Release) -> Iterator[Problem]:
     """Every way in which a field is lost, the most final first. One field can be lost in several."""
-    prunes = crd.prunes and release >= releases.PRUNES
+    prunes = crd.built_in or (crd.prunes and release >= releases.PRUNES)
     # A conversion webhook may move a field anywhere, so then the storage version's schema proves nothing.
     converted = version is not crd.storage and not crd.converts_by_webhook
     unknown = list(unknown_keys(obj, version.schema, prunes))
@@ -33,7 +33,7 @@ def losses(obj: Json, crd: Definition, version: Version, release: Release) -> It
         yield from _nulls(obj, version, in_storage=False)
         if converted:
             yield from _nulls(obj, crd.storage, in_storage=True)
-    if release < releases.PUBLISHES_OPEN_SCHEMAS and version.has_schema:
+    if release < releases.PUBLISHES_OPEN_SCHEMAS and version.has_schema and not crd.built_in:
         for key in refused_by_clients(obj, version.schema):
             refused = "is not in the schema that the server publishes, so oc and Helm refuse it as an unknown field"
             yield _about(key, Code.CLIENT_REJECTED, refused)

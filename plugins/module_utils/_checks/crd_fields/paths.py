@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from ..._text.display import one_line
 
@@ -52,6 +53,15 @@ def _show_key(key: str) -> str:
 
 def keys_of(path: Path) -> tuple[str, ...]:
     return tuple(step for step in path if isinstance(step, str))
+
+
+def value_at(value: Any, path: Path, absent: Any = None) -> Any:
+    for step in path:
+        steps = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+        if step not in steps:
+            return absent
+        value = value[step]
+    return value
 
 
 def within(path: Path, parents: set[Path]) -> bool:

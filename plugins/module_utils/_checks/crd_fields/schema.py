@@ -1,4 +1,4 @@
-"""A CRD's OpenAPI schema, reduced to what decides whether a field is stored."""
+"""A CRD's OpenAPI schema, reduced to what decides whether a field is stored and a value is taken."""
 
 from __future__ import annotations
 
@@ -9,7 +9,21 @@ from typing import Any
 from ..._model.data import Json
 
 _TYPES = ("object", "array", "string", "integer", "number", "boolean")
-_LIMITS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+_LIMITS = (
+    *("minimum", "maximum", "multipleOf", "minLength", "maxLength"),
+    *("minItems", "maxItems", "minProperties", "maxProperties"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """One entry of `x-kubernetes-validations`."""
+
+    expression: str
+    message: str = ""
+    field_path: str = ""
+    """The field that a refusal is about, below the one that has the rule."""
+    optional_old_self: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +39,24 @@ class Schema:
     is_metadata: bool = False
     """Part of ObjectMeta, which the server decodes as a Go struct even when it prunes nothing else."""
     nullable: bool = False
-    has_default: bool = False
+    default: Any = None
     required: tuple[str, ...] = ()
     enum: tuple[Any, ...] = ()
     limits: Mapping[str, float] = field(default_factory=dict)
+    pattern: str = ""
+    format: str = ""
+    is_set: bool = False
+    list_keys: tuple[str, ...] = ()
+    """The keys that tell the items of an array apart."""
+    all_of: tuple[Schema, ...] = ()
+    any_of: tuple[Schema, ...] = ()
+    one_of: tuple[Schema, ...] = ()
+    must_not: Schema | None = None
+    rules: tuple[Rule, ...] = ()
+
+    @property
+    def has_default(self) -> bool:
+        return self.default is not None
 
     def child(self, key: str) -> Schema | None:
         """The schema that describes the value of `key`."""
@@ -46,7 +74,7 @@ _OWNER = _meta(
     properties={**dict.fromkeys(_OWNER_KEYS, _TEXT), "controller": _FLAG, "blockOwnerDeletion": _FLAG},
     required=_OWNER_KEYS,
 )
-_OBJECT_META = {
+_METADATA_KEYS = {
     **dict.fromkeys(("name", "generateName", "namespace", "selfLink", "uid", "resourceVersion"), _TEXT),
     **dict.fromkeys(("creationTimestamp", "deletionTimestamp"), _TEXT),
     **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), _COUNT),
@@ -55,6 +83,7 @@ _OBJECT_META = {
     "ownerReferences": _meta("array", items=_OWNER),
     "managedFields": _meta("array", items=Schema(("object",), preserves=True)),
 }
+OBJECT_META = _meta("object", properties=_METADATA_KEYS)
 
 
 def parse_root(raw: Json | None) -> Schema:
@@ -87,7 +116,7 @@ def _parse(raw: Any) -> Schema:
         items=_parse(items) if isinstance(items, dict) else None,
         preserves=bool(typed(raw, "x-kubernetes-preserve-unknown-fields", bool)),
         nullable=bool(typed(raw, "nullable", bool)),
-        has_default=raw.get("default") is not None,
+        default=raw.get("default"),
         required=tuple(map(str, typed(raw, "required", list) or ())),
         enum=tuple(typed(raw, "enum", list) or ()),
         limits={
@@ -95,18 +124,37 @@ def _parse(raw: Any) -> Schema:
             for key in _LIMITS
             if key in raw and typed(raw, key, int | float) is not None
         },
+        pattern=typed(raw, "pattern", str) or "",
+        format=typed(raw, "format", str) or "",
+        is_set=raw.get("x-kubernetes-list-type") == "set",
+        list_keys=tuple(map(str, typed(raw, "x-kubernetes-list-map-keys", list) or ())),
+        all_of=tuple(map(_parse, typed(raw, "allOf", list) or ())),
+        any_of=tuple(map(_parse, typed(raw, "anyOf", list) or ())),
+        one_of=tuple(map(_parse, typed(raw, "oneOf", list) or ())),
+        must_not=None if raw.get("not") is None else _parse(raw["not"]),
+        rules=tuple(map(_parse_rule, typed(raw, "x-kubernetes-validations", list) or ())),
     )
     return _as_resource(schema) if raw.get("x-kubernetes-embedded-resource") else schema
 
 
+def _parse_rule(raw: Any) -> Rule:
+    if not isinstance(raw, dict) or not typed(raw, "rule", str):
+        raise ValueError("an entry of x-kubernetes-validations in it has no rule")
+    message, field_path = typed(raw, "message", str) or "", typed(raw, "fieldPath", str) or ""
+    return Rule(raw["rule"], message, field_path, bool(raw.get("optionalOldSelf")))
+
+
 def _as_resource(schema: Schema) -> Schema:
-    own = schema.properties.get("metadata", Schema()).properties
-    narrowed = {key: replace(_TEXT, enum=own[key].enum, limits=own[key].limits) for key in ("name",) if key in own}
+    # Of all metadata, a CRD may restrict only the name.
+    own = schema.properties.get("metadata", Schema())
+    metadata = dict(_METADATA_KEYS)
+    for key in own.properties.keys() & {"name", "generateName"}:
+        metadata[key] = replace(own.properties[key], types=("string",), is_metadata=True, nullable=True)
     properties = {
         "apiVersion": Schema(("string",)),
         "kind": Schema(("string",)),
         **schema.properties,
-        "metadata": _meta("object", properties={**_OBJECT_META, **narrowed}),
+        "metadata": _meta("object", properties=metadata, rules=own.rules),
     }
     required = tuple(dict.fromkeys(("apiVersion", "kind", *schema.required)))
     return replace(schema, properties=properties, required=required, is_resource=True)

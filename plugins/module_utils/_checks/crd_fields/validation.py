@@ -1,22 +1,27 @@
-"""What makes an API server refuse an object: types, enums, required fields, bounds and names.
-
-Patterns, formats, oneOf and its kin, and CEL rules are left to a dry run.
-"""
+"""What makes an API server refuse a value, by each keyword of its schema."""
 
 from __future__ import annotations
 
 import json
+import math
 import operator
-import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from ..._model.data import Json
-from ..._model.name_rules import NAMESPACE, SUBDOMAIN, is_label_key, is_label_value
 from ..._text.display import one_line
-from .paths import Path
-from .problems import Code, Problem
-from .schema import Schema
+from . import patterns, releases
+from .cel.library import CannotEvaluate
+from .cel.rules import rule_holds
+from .drafts import Placeholder, holds_placeholder
+from .formats import breaks_format
+from .paths import Path, parse_keys, show
+from .problems import Code, Problem, Unchecked
+from .releases import Release
+from .schema import Rule, Schema
+
+Remark = Problem | Unchecked
 
 _TYPE_NAMES = (
     (bool, "boolean"),
@@ -28,47 +33,179 @@ _TYPE_NAMES = (
 )
 _LARGEST_EXACT_FLOAT = 2**53 - 1
 _NUMBERS = ("integer", "number")
+
+
+def _is_multiple(value: float, factor: float) -> bool:
+    """The server allows for rounding, so 0.3 is a multiple of 0.1."""
+    if isinstance(value, int) and isinstance(factor, int) and factor > 0:
+        return value % factor == 0
+    times = value / factor if factor > 0 else math.inf
+    return math.isfinite(times) and math.isclose(times, round(times), rel_tol=1e-9)
+
+
 _LIMITS: dict[str, tuple[tuple[str, ...], Callable[[Any, Any], bool], str]] = {
     "minimum": (_NUMBERS, operator.ge, "must be at least {}"),
     "maximum": (_NUMBERS, operator.le, "must be at most {}"),
     "exclusiveMinimum": (_NUMBERS, operator.gt, "must be more than {}"),
     "exclusiveMaximum": (_NUMBERS, operator.lt, "must be less than {}"),
+    "multipleOf": (_NUMBERS, _is_multiple, "must be a multiple of {}"),
     "minLength": (("string",), operator.ge, "must have a length of at least {}"),
     "maxLength": (("string",), operator.le, "must have a length of at most {}"),
     "minItems": (("array",), operator.ge, "must have a length of at least {}"),
     "maxItems": (("array",), operator.le, "must have a length of at most {}"),
+    "minProperties": (("object",), operator.ge, "must have at least {} of its keys"),
+    "maxProperties": (("object",), operator.le, "must have at most {} of its keys"),
 }
+_PARTIAL = "the object is only a part of what the server will see"
+_TEMPLATED = "a template fills in a part of the value"
 
 
-def violations(value: Any, schema: Schema | None, dropped: set[Path], path: Path = ()) -> Iterator[Problem]:
-    """Why the server refuses `value`. It validates only after it has taken out the paths in `dropped`."""
-    if schema is None or path in dropped:
-        return
-    kind = _type_of(value)
-    if not _fits(kind, schema):
-        yield Problem(Code.WRONG_TYPE, path, f"must be of type {' or '.join(schema.types)}, not {kind}")
-        return
-    if schema.enum and kind not in ("object", "array") and not _listed(value, schema.enum):
-        allowed = ", ".join(json.dumps(choice) for choice in schema.enum if choice is not None)
-        yield Problem(Code.NOT_IN_ENUM, path, f"must be one of {one_line(allowed)}")
-    elif broken := _broken_limit(value, kind, schema):
-        yield Problem(Code.INVALID, path, broken)
-    if kind == "array":
+@dataclass(frozen=True, slots=True)
+class Validator:
+    release: Release
+    partial: bool = False
+    """More keys and items may be merged into the object, so nothing that it lacks is a fault."""
+
+    def remarks(self, value: Any, schema: Schema | None, path: Path = ()) -> Iterator[Remark]:
+        """Why the server refuses a value that it has pruned and defaulted, and what cannot be told."""
+        if schema is None or isinstance(value, Placeholder) or (value is None and self.partial):
+            return
+        kind = _type_of(value)
+        if not _fits(kind, schema):
+            yield Problem.at(Code.WRONG_TYPE, path, f"must be of type {' or '.join(schema.types)}, not {kind}")
+            return
+        is_container = kind in ("object", "array")
+        if is_container:
+            yield from self._in_container(value, schema, path)
+        if is_container and (doubt := self._doubt(value, schema)):
+            yield from _left_out(schema, path, doubt)
+            return
+        if schema.enum and not _listed(value, schema.enum):
+            allowed = ", ".join(json.dumps(choice) for choice in schema.enum if choice is not None)
+            yield Problem.at(Code.NOT_IN_ENUM, path, f"must be one of {one_line(allowed)}")
+        elif broken := _broken_limit(value, kind, schema):
+            yield Problem.at(Code.INVALID, path, broken)
+        elif value is not None:
+            yield from self._in_text(value, schema, path) if kind == "string" else ()
+            yield from self._alternatives(value, schema, path)
+            yield from self._rules(value, schema, path)
+
+    def _doubt(self, value: Any, schema: Schema) -> str | None:
+        """Why an object or an array cannot be judged as a whole."""
+        if self.partial:
+            return _PARTIAL
+        has_conditions = schema.rules or schema.enum or schema.limits or _combinations(schema)
+        return _TEMPLATED if has_conditions and holds_placeholder(value) else None
+
+    def _in_container(self, value: Any, schema: Schema, path: Path) -> Iterator[Remark]:
+        if isinstance(value, dict):
+            yield from self._in_object(value, schema, path)
+            return
         for index, item in enumerate(value):
-            yield from violations(item, schema.items, dropped, (*path, index))
-    elif kind == "object":
-        yield from _in_object(value, schema, dropped, path)
+            yield from self.remarks(item, schema.items, (*path, index))
+        if self.release >= releases.CHECKS_LIST_KEYS and not self.partial:
+            yield from _duplicates(value, schema, path)
+
+    def _in_object(self, value: Json, schema: Schema, path: Path) -> Iterator[Remark]:
+        may_gain_keys = self.partial or any(isinstance(key, Placeholder) for key in value)
+        for key in () if may_gain_keys else schema.required:
+            if key not in value:
+                yield Problem(Code.REQUIRED, (*path, key), "is required, but has no value")
+        for key, item in value.items():
+            if schema.additional is False and key not in schema.properties:
+                yield Problem(Code.INVALID, (*path, key), "is refused, as the schema allows no other keys there")
+            yield from self.remarks(item, schema.child(key), (*path, key))
+
+    def _in_text(self, text: str, schema: Schema, path: Path) -> Iterator[Remark]:
+        if schema.format and breaks_format(text, schema.format, self.release):
+            yield Problem(Code.INVALID, path, f"must have the format {schema.format.removeprefix('built-in ')}")
+        try:
+            if schema.pattern and not patterns.matches(schema.pattern, text):
+                yield Problem(Code.INVALID, path, must_match(schema.pattern))
+        except CannotEvaluate as error:
+            yield Unchecked(path, f"The pattern was not checked, because {error}.", schema.pattern)
+
+    def _alternatives(self, value: Any, schema: Schema, path: Path) -> Iterator[Remark]:
+        for part in schema.all_of:
+            yield from self.remarks(value, part, path)
+        for keyword, choices in _combinations(schema).items():
+            if keyword == "allOf":
+                continue
+            tried = [list(self.remarks(value, choice, path)) for choice in choices]
+            doubts = [remark for remarks in tried for remark in remarks if isinstance(remark, Unchecked)]
+            if doubts:
+                yield from doubts
+            elif fault := _fault_of_choices(keyword, choices, tried, len(path)):
+                yield Problem.at(Code.INVALID, path, fault)
+
+    def _rules(self, value: Any, schema: Schema, path: Path) -> Iterator[Remark]:
+        for rule in schema.rules if self.release >= releases.RUNS_CEL else ():
+            try:
+                if not rule_holds(rule, value, schema):
+                    yield Problem.at(Code.INVALID, (*path, *_blamed_field(rule)), breaks_rule(rule))
+            except CannotEvaluate as error:
+                yield Unchecked(path, f"The rule was not evaluated, because {error}.", rule.expression)
 
 
-def _in_object(value: Json, schema: Schema, dropped: set[Path], path: Path) -> Iterator[Problem]:
-    for key in schema.required:
-        defaulted = key in schema.properties and schema.properties[key].has_default
-        if not defaulted and (key not in value or (*path, key) in dropped):
-            yield Problem(Code.REQUIRED, (*path, key), "is required, but has no value")
-    for key, item in value.items():
-        if schema.additional is False and key not in schema.properties:
-            yield Problem(Code.INVALID, (*path, key), "is refused, as the schema allows no other keys there")
-        yield from violations(item, schema.child(key), dropped, (*path, key))
+def must_match(pattern: str) -> str:
+    return f"must match the pattern {one_line(pattern, 500)}"
+
+
+def breaks_rule(rule: Rule) -> str:
+    """A rule's `messageExpression` is never used, since it may quote values."""
+    return f'breaks the rule "{one_line(rule.message or rule.expression, 500).rstrip(".")}"'
+
+
+def _blamed_field(rule: Rule) -> Path:
+    try:
+        return parse_keys(rule.field_path)
+    except ValueError:
+        return ()
+
+
+def _combinations(schema: Schema) -> dict[str, tuple[Schema, ...]]:
+    negated = (schema.must_not,) if schema.must_not else ()
+    by_keyword = {"allOf": schema.all_of, "anyOf": schema.any_of, "oneOf": schema.one_of, "not": negated}
+    return {keyword: choices for keyword, choices in by_keyword.items() if choices}
+
+
+def _left_out(schema: Schema, path: Path, why: str) -> Iterator[Unchecked]:
+    for rule in schema.rules:
+        yield Unchecked(path, f"The rule was not evaluated, because {why}.", rule.expression)
+    for keyword in _combinations(schema):
+        yield Unchecked(path, f"The schema's {keyword} was not checked, because {why}.")
+
+
+def _fault_of_choices(keyword: str, choices: tuple[Schema, ...], tried: list[list[Remark]], depth: int) -> str | None:
+    """`tried` holds what is wrong with the value by each choice."""
+    fitting = tried.count([])
+    if keyword == "not":
+        keys = " together with ".join(show((key,)) for key in choices[0].required)
+        return (f"must not have {keys}" if keys else "has a value that the schema rules out") if fitting else None
+    if fitting > 1 and keyword == "oneOf":
+        keys = ", ".join(show((key,)) for choice in choices for key in choice.required)
+        return f"must have only one of {keys}" if keys else f"fits {fitting} of the schema's oneOf, and must fit one"
+    if fitting:
+        return None
+    reasons = []
+    for first, *_others in tried:
+        if isinstance(first, Problem):
+            reasons.append(f"{show(first.path[depth:]) or 'it'} {first.predicate.removeprefix('The object ')}")
+    return f"fits none of the schema's {keyword} ({one_line('; or '.join(reasons), 500)})"
+
+
+def _duplicates(items: list[Any], schema: Schema, path: Path) -> Iterator[Problem]:
+    if not (schema.is_set or schema.list_keys):
+        return
+    first_with: dict[str, int] = {}
+    for index, item in enumerate(items):
+        if schema.list_keys and not isinstance(item, dict):
+            continue
+        identity = [item.get(key) for key in schema.list_keys] if schema.list_keys else item
+        first = first_with.setdefault(json.dumps(identity, sort_keys=True), index)
+        if first != index and not holds_placeholder(identity):
+            what = f"has the same {' and '.join(schema.list_keys)} as" if schema.list_keys else "repeats"
+            yield Problem(Code.INVALID, (*path, index), f"{what} item {first}, and the list allows no duplicates")
 
 
 def _type_of(value: Any) -> str:
@@ -98,27 +235,3 @@ def _broken_limit(value: Any, kind: str, schema: Schema) -> str | None:
         if kind in kinds and not holds(value if kind in _NUMBERS else len(value), limit):
             return words.format(limit)
     return None
-
-
-def metadata_violations(obj: Json, namespaced: bool) -> Iterator[Problem]:
-    """What is wrong with an object's name and labels, beyond their types."""
-    metadata = {} if obj.get("metadata") is None else obj["metadata"]
-    if not isinstance(metadata, dict):
-        return
-    if metadata.get("name") in (None, "") and not metadata.get("generateName"):
-        yield Problem(Code.REQUIRED, ("metadata", "name"), "is required, but has no value")
-    if _breaks(SUBDOMAIN, metadata.get("name")):
-        yield Problem(Code.INVALID, ("metadata", "name"), "must be at most 253 of a-z, 0-9, and inner '-' and '.'")
-    if namespaced and _breaks(NAMESPACE, metadata.get("namespace")):
-        yield Problem(Code.INVALID, ("metadata", "namespace"), "must be at most 63 of a-z, 0-9 and inner '-'")
-    labels = metadata.get("labels")
-    for key, value in labels.items() if isinstance(labels, dict) else ():
-        if not is_label_key(key):
-            yield Problem(Code.INVALID, ("metadata", "labels", key), "is not a valid label key")
-        elif isinstance(value, str) and not is_label_value(value):
-            rule = "must be at most 63 letters, digits, and inner '-', '_' and '.'"
-            yield Problem(Code.INVALID, ("metadata", "labels", key), rule)
-
-
-def _breaks(rule: re.Pattern[str], value: Any) -> bool:
-    return isinstance(value, str) and bool(value) and not rule.fullmatch(value)

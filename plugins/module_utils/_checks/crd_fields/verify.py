@@ -3,73 +3,127 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from ..._manifests.checks import definition_of
 from ..._manifests.documents import Document
+from ..._manifests.inner_objects import POLICY_GROUP
+from ..._manifests.kinds import Kinds, definition_in
 from ..._manifests.results import ManifestResult
-from ..._model.data import Json
-from ..._model.findings import Finding, Severity
+from ..._model.data import Json, text_at
+from ..._model.findings import Severity
 from ..._model.kinds import Api
 from ..._model.request_errors import ClusterError, Conflict, Forbidden, NotFound, Refused
 from ..._model.source import Server
+from ..._text.display import one_line
 from . import releases
-from .definition import Definition
+from .definition import Definition, Version
+from .drafts import holds_placeholder
 from .dry_runs import SET_BY_THE_SERVER, Proof, after_acceptance, after_refusal, merged
 from .lookup import Lookup, Wanted
-from .problems import CHECK, Code, Problem
-from .releases import Release
+from .paths import within
+from .problems import Code, Problem, Unchecked
 
 _ATTEMPTS = 5
 _RIGHTS = "Grant get, create and update on this kind, which a dry run needs as a real write does; or leave verify off."
+_NAMESPACE_KINDS = ("Namespace", "Project", "ProjectRequest")
 
 
 def verify_manifests(
-    server: Server,
+    server: Server | None,
     manifests: Sequence[ManifestResult],
-    lookups: Mapping[Wanted, Lookup],
-    release: Release | None,
+    kinds: Kinds,
+    installed: Mapping[Wanted, Lookup],
     namespace: str,
 ) -> list[ManifestResult]:
-    """`namespace` is for the manifests that name none."""
+    """`installed` holds the cluster's own CRDs. `namespace` is for the manifests that name none, or a new one."""
+    if server is None:
+        cause, remedy = "A gather takes no dry runs.", "Leave verify off, or run the check on the live cluster."
+        return [
+            _unverified(item, "no_dry_run", cause, remedy) if item.crd and not item.purpose else item
+            for item in manifests
+        ]
+    documents = [document for manifest in manifests for document in manifest.documents()]
+    created = {document.metadata("name") for document in documents if document.kind in _NAMESPACE_KINDS}
+    verifier = _Verifier(server, kinds, installed, namespace, created)
+    return [run.result() for run in [server.spawn(verifier.verify, manifest) for manifest in manifests]]
 
-    def verify(manifest: ManifestResult) -> ManifestResult:
+
+@dataclass(frozen=True, slots=True)
+class _Verifier:
+    server: Server
+    kinds: Kinds
+    installed: Mapping[Wanted, Lookup]
+    default_namespace: str
+    created_namespaces: set[str | None]
+
+    def verify(self, manifest: ManifestResult) -> ManifestResult:
         document = manifest.document
-        crd = definition_of(document, lookups) if document and manifest.crd else None
-        if not (document and crd and crd.serving(document.version)) or any(map(_has_no_address, manifest.problems)):
+        if not (document and manifest.crd) or manifest.purpose or any(map(_has_no_address, manifest.problems)):
             return manifest
-        if release is None or release < releases.DRY_RUNS:
-            cause = "The server is not known to run Kubernetes 1.13 or later, and an older one might store a dry run."
+        crd = definition_in(self.kinds.lookup(document, manifest), document)
+        version = crd and crd.serving(document.version)
+        if not (crd and version):
+            return manifest
+        if reason := self._reason_not_to_send(manifest, document, version):
+            left_out = Unchecked((), f"No dry run was sent, because {reason}.")
+            return replace(manifest, unchecked=(*manifest.unchecked, left_out))
+        if self.kinds.release < releases.DRY_RUNS:
+            cause = "The server does not run Kubernetes 1.13 or later, and might store a dry run."
             return _unverified(manifest, "no_dry_run", cause, "Leave verify off for this cluster.")
-        return _verify(server, manifest, document, crd, namespace)
+        return self._prove(manifest, document, crd, version)
 
-    return [run.result() for run in [server.spawn(verify, manifest) for manifest in manifests]]
+    def _reason_not_to_send(self, manifest: ManifestResult, document: Document, version: Version) -> str | None:
+        """The server's answer would be about another object, or another CRD, than the one that will count."""
+        treatment = manifest.treatment
+        is_templated = document.api.group != POLICY_GROUP and holds_placeholder(treatment.mark(document.data))
+        if treatment.partial or is_templated or manifest.awaiting_patches:
+            return "a patch or a policy completes the object first"
+        on_cluster = definition_in(self.installed.get(document.wanted, Lookup()), document)
+        if on_cluster is None or on_cluster.serving(document.version) != version:
+            return "the cluster does not yet have the CRD that the object was checked against"
+        return None
+
+    def _prove(self, manifest: ManifestResult, document: Document, crd: Definition, version: Version) -> ManifestResult:
+        api = Api(crd.names.group, document.version, crd.names.plural, crd.names.kind)
+        namespace = (document.metadata("namespace") or self.default_namespace) if crd.namespaced else None
+        left_out = (*SET_BY_THE_SERVER, "namespace")
+        metadata = {key: value for key, value in document.data["metadata"].items() if key not in left_out}
+        sent = {**document.data, "metadata": metadata}
+        # The server does not look at the objects inside, so it cannot overrule what was found there.
+        predicted = [problem for problem in manifest.problems if not problem.inner]
+        inside = [problem for problem in manifest.problems if problem.inner]
+        unchecked = manifest.unchecked
+        proof: Proof | None
+        try:
+            proof = after_acceptance(predicted, sent, *self._send(manifest, api, sent, namespace))
+            inner_paths = {inner.path for inner in manifest.inner}
+            unchecked = tuple(part for part in unchecked if not part.rule or within(part.path, inner_paths))
+        except ClusterError as error:
+            proof = None
+            if isinstance(error, Refused):
+                proof = after_refusal(predicted, sent, version.schema, error.status, error.details)
+            if proof is None:
+                return _unverified(manifest, *_explain(error))
+        problems = (*proof.problems, *inside)
+        return replace(
+            manifest, problems=problems, unchecked=unchecked, disagreements=proof.disagreements, verified=True
+        )
+
+    def _send(self, manifest: ManifestResult, api: Api, sent: Json, namespace: str | None) -> tuple[Json, bool]:
+        """A namespace that the manifests create is bound to be missing at first, so the default one stands in."""
+        try:
+            return _dry_run(self.server, api, sent, namespace)
+        except NotFound as error:
+            is_moved = any(edit.sets(("metadata", "namespace")) for edit in manifest.treatment.edits)
+            if _missing_namespace(error) and (namespace in self.created_namespaces or is_moved):
+                return _dry_run(self.server, api, sent, self.default_namespace)
+            raise
 
 
 def _has_no_address(problem: Problem) -> bool:
     """Whether the name or namespace is too broken to go into a URL."""
     addresses = (("metadata",), ("metadata", "name"), ("metadata", "namespace"))
-    return problem.path in addresses and problem.code in (Code.WRONG_TYPE, Code.INVALID, Code.REQUIRED)
-
-
-def _verify(
-    server: Server, manifest: ManifestResult, document: Document, crd: Definition, default_namespace: str
-) -> ManifestResult:
-    api = Api(crd.names.group, document.version, crd.names.plural, crd.names.kind)
-    namespace = (document.metadata("namespace") or default_namespace) if crd.namespaced else None
-    left_out = (*SET_BY_THE_SERVER, "namespace")
-    metadata = {key: value for key, value in document.data["metadata"].items() if key not in left_out}
-    sent = {**document.data, "metadata": metadata}
-    proof: Proof | None
-    try:
-        proof = after_acceptance(manifest.problems, sent, *_dry_run(server, api, sent, namespace))
-    except ClusterError as error:
-        proof = None
-        if isinstance(error, Refused):
-            proof = after_refusal(manifest.problems, sent, error.status, error.details)
-        if proof is None:
-            return _unverified(manifest, *_explain(error, namespace))
-    return replace(manifest, problems=proof.problems, disagreements=proof.disagreements, verified=True)
+    return problem.full_path in addresses and problem.code in (Code.WRONG_TYPE, Code.INVALID, Code.REQUIRED)
 
 
 def _dry_run(server: Server, api: Api, sent: Json, namespace: str | None) -> tuple[Json, bool]:
@@ -92,18 +146,22 @@ def _dry_run(server: Server, api: Api, sent: Json, namespace: str | None) -> tup
             server.back_off(attempt)
 
 
-def _explain(error: ClusterError, namespace: str | None) -> tuple[str, str, str]:
+def _missing_namespace(error: ClusterError) -> str | None:
+    if isinstance(error, NotFound) and text_at(error.details, "details", "kind") == "namespaces":
+        return one_line(text_at(error.details, "details", "name"))
+    return None
+
+
+def _explain(error: ClusterError) -> tuple[str, str, str]:
     """The code, cause and remedy of a dry run that says nothing about its object."""
-    status = error.details if isinstance(error, Refused) else {}
-    about = status.get("details")
-    if isinstance(error, NotFound) and isinstance(about, dict) and about.get("kind") == "namespaces":
-        return "no_dry_run", f"The namespace {namespace} does not exist.", "Create the namespace, and run again."
-    if "does not support dry run" in str(status.get("message")):
+    if namespace := _missing_namespace(error):
+        remedy = "Create the namespace, or add it to the manifests, and run again."
+        return "no_dry_run", f"The namespace {namespace} does not exist.", remedy
+    if isinstance(error, Refused) and "does not support dry run" in text_at(error.details, "message"):
         cause = "An admission webhook for this kind does not support dry runs."
         return "no_dry_run", cause, "Have the webhook declare sideEffects: None, or leave verify off."
     return error.code, str(error), _RIGHTS if isinstance(error, Forbidden) else error.remedy
 
 
 def _unverified(manifest: ManifestResult, code: str, cause: str, remedy: str) -> ManifestResult:
-    message = f"{manifest.name} was not verified. {cause}"
-    return replace(manifest, gap=Finding(CHECK, code, Severity.UNKNOWN, manifest.resource, message, remedy))
+    return manifest.with_gap(code, Severity.UNKNOWN, f"{manifest.name} was not verified. {cause}", remedy)

@@ -1,0 +1,108 @@
+"""The options of crd_fields, with the files that they name already read.
+
+Most audits check only fields, so the code for files is imported by the runs that use it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..._errors import InputError
+from ..._model.data import Json
+from ..._model.name_rules import NAMESPACE
+from ..._text.display import one_line
+from ..._text.durations import parse_duration
+from .lookup import Wanted
+from .queries import Query, parse_query
+from .releases import parse_release
+
+if TYPE_CHECKING:
+    from ..._manifests.crd_files import CrdFiles
+    from ..._manifests.gate import Gate
+
+OPTIONS: dict[str, Json] = {
+    "fields": {"type": "list", "elements": "raw", "default": ["MachineConfig.spec.config.passwd"]},
+    # Ansible's list type would split one path, or one YAML text, at its commas.
+    "manifests": {"type": "raw"},
+    "exclude": {"type": "list", "elements": "str", "default": []},
+    "render": {"type": "bool", "default": False},
+    "render_deadline": {"type": "raw"},
+    "verify": {"type": "bool", "default": False},
+    "namespace": {"type": "str", "default": "default"},
+    "crd_files": {"type": "raw"},
+    "next_crd_files": {"type": "raw"},
+    "kubernetes_version": {"type": "str"},
+}
+_RENDER_DEADLINE = "300s"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    queries: list[Query]
+    manifests: Gate | None
+    verify: bool
+    namespace: str
+    crd_files: CrdFiles | None
+    next_crd_files: CrdFiles | None
+    kubernetes_version: str | None
+
+    @classmethod
+    def of(cls, options: Json) -> Settings:
+        _check_options(options)
+        return cls(
+            queries=[parse_query(field) for field in options["fields"]],
+            crd_files=_read_crd_files(options, "crd_files"),
+            next_crd_files=_read_crd_files(options, "next_crd_files"),
+            manifests=_read_manifests(options),
+            verify=options["verify"],
+            namespace=options["namespace"],
+            kubernetes_version=options["kubernetes_version"],
+        )
+
+    @property
+    def wanted(self) -> set[Wanted]:
+        return {query.wanted for query in self.queries} | (self.manifests.wanted if self.manifests else set())
+
+
+def _is_given(value: object) -> bool:
+    return value not in (None, [])
+
+
+def _check_options(options: Json) -> None:
+    is_offline, version = _is_given(options["crd_files"]), options["kubernetes_version"]
+    if options["verify"] and is_offline:
+        raise InputError("verify needs a cluster, so it cannot be used with crd_files.")
+    if version is not None and not is_offline:
+        raise InputError("kubernetes_version goes with crd_files; a cluster reports its own version.")
+    if version is not None and parse_release(version) is None:
+        raise InputError(
+            f"kubernetes_version must be a Kubernetes version in quotes, such as '1.30' or 'v1.14.6', "
+            f"not '{one_line(version, 40)}'; OpenShift 4.N runs Kubernetes 1.(N+13) from 4.3 on."
+        )
+    if not NAMESPACE.fullmatch(options["namespace"]):
+        raise InputError(f"namespace must be the name of a namespace, not '{one_line(options['namespace'])}'.")
+
+
+def _read_manifests(options: Json) -> Gate | None:
+    if not _is_given(options["manifests"]):
+        return None
+    from ..._manifests.gate import Gate
+    from ..._manifests.reading import read_manifests
+    from ..._manifests.sources import find_sources
+
+    seconds = None
+    if options["render"]:
+        deadline = _RENDER_DEADLINE if options["render_deadline"] is None else options["render_deadline"]
+        seconds = parse_duration(deadline, "render_deadline", allow_zero=False)
+    sources = find_sources(options["manifests"], "manifests", options["exclude"] or ())
+    return Gate(read_manifests(sources, options["namespace"], seconds), options["render"])
+
+
+def _read_crd_files(options: Json, option: str) -> CrdFiles | None:
+    if not _is_given(options[option]):
+        return None
+    from ..._manifests.crd_files import CrdFiles
+    from ..._manifests.sources import find_sources
+
+    return CrdFiles(find_sources(options[option], option), option)

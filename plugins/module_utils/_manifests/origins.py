@@ -1,0 +1,54 @@
+"""Where in a user's files a field of a built object comes from."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from .._checks.crd_fields.paths import Path, keys_of, value_at
+from .._text.display import one_line
+from .documents import Document
+from .edits import Edit
+from .sources import Source
+
+_ABSENT = object()
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    source: Source
+    line: int | None
+
+    def __str__(self) -> str:
+        return self.source.at(self.line)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    builder: Source
+    """The kustomization, or the chart's Chart.yaml."""
+    source: Source
+    original: Document | None = None
+    """The object before the build. A chart's template is none, so there only the file is known."""
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def built_by(self) -> str:
+        return os.path.dirname(self.builder.label) or self.builder.label
+
+    def place(self, built: Any, path: Path) -> Place:
+        """The patch that last set a field, unless the field is as the original has it."""
+        if self.original is None:
+            return Place(self.source, None)
+        if path and value_at(self.original.data, path, _ABSENT) != value_at(built, path, _ABSENT):
+            for edit in reversed(self.edits):
+                if edit.sets(keys_of(path)) or edit.reaches_into(keys_of(path)):
+                    return Place(beside(self.builder, edit.file), edit.line)
+        return Place(self.source, self.original.line(path))
+
+
+def beside(known: Source, path: str) -> Source:
+    """A source for a file, with a label in the manner of another file's."""
+    relative = os.path.relpath(path, os.path.realpath(os.path.dirname(known.path or "")))
+    return Source(one_line(os.path.normpath(os.path.join(os.path.dirname(known.label), relative)), 1000), path)

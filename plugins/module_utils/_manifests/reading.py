@@ -1,0 +1,136 @@
+"""Turns the option `manifests` into one result for each object, not yet judged, and for each file that holds none."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from .._checks.crd_fields.problems import Unchecked
+from .._model.data import text_at
+from .documents import Document, Unreadable, read_documents
+from .inner_objects import POLICY_GROUP, RAW_TEMPLATES, InnerObject, inner_objects, own_treatment
+from .layout import Layout, Purpose
+from .origins import Origin
+from .recognition import is_json_patch, is_tool_config
+from .results import ManifestResult, empty, unreadable
+from .sources import Source
+from .treatment import PATCH, POLICY_TEMPLATE, Treatment
+from .tree import Mapping
+
+if TYPE_CHECKING:
+    from .rendering import Build
+
+Entry = Document | Unreadable
+
+# What is in such a file cannot be wrong for us, since only its own tool can read it.
+_NEVER_READ = (Purpose.HELM, Purpose.REFERENCE, Purpose.DATA)
+
+
+def read_manifests(sources: Sequence[Source], namespace: str, render_seconds: float | None) -> list[ManifestResult]:
+    """With `render_seconds`, kustomizations and charts are built in that time, and their output is read too."""
+    layout = Layout(sources)
+    entries = {}
+    for source in sources:
+        if source.root is None or layout.purpose(source) not in _NEVER_READ:
+            entries[source.label] = list(read_documents(source, "manifest"))
+            for entry in entries[source.label]:
+                if isinstance(entry, Document) and (entry.api.group, entry.kind) == (POLICY_GROUP, "PolicyGenerator"):
+                    layout.add_policy_generator(entry)
+
+    builds: dict[str, Build] = {}
+    if render_seconds is not None:
+        from .rendering import build_all
+
+        builds = build_all(sources, layout, namespace, render_seconds)
+    built_files = {file for build in builds.values() for file in build.used}
+
+    results: list[ManifestResult] = []
+    for source in sources:
+        if source.label in builds:
+            results += _of_build(builds[source.label], layout)
+        elif source.root and os.path.realpath(source.path or "") in built_files:
+            results.append(ManifestResult(source, None, purpose=layout.purpose(source) or Purpose.BUILT))
+        elif source.label in entries:
+            results += _of_file(source, entries[source.label], layout)
+        else:
+            results.append(ManifestResult(source, None, purpose=layout.purpose(source)))
+    return results
+
+
+def _of_build(build: Build, layout: Layout) -> Iterator[ManifestResult]:
+    if build.problem:
+        yield ManifestResult(build.source, None, gap=build.problem)
+        return
+    yield ManifestResult(build.source, None, purpose=Purpose.HELM if build.is_chart else Purpose.KUSTOMIZATION)
+    for document, origin in build.objects:
+        if not is_tool_config(document.data):
+            yield _of_object(document, layout.policy_input(origin.source) or Treatment(), origin)
+
+
+def _of_file(source: Source, entries: list[Entry], layout: Layout) -> Iterator[ManifestResult]:
+    purpose = layout.purpose(source)
+    if not entries:
+        is_expected = source.root is not None and (purpose or layout.is_beside_chart(source))
+        yield ManifestResult(source, None, purpose=purpose or Purpose.HELM) if is_expected else empty(source)
+    elif whole_file := _purpose_by_content(source, entries, purpose, layout):
+        yield ManifestResult(source, None, purpose=whole_file)
+    else:
+        for entry in entries:
+            yield _of_entry(entry, purpose, layout)
+
+
+def _purpose_by_content(source: Source, entries: list[Entry], said: Purpose | None, layout: Layout) -> Purpose | None:
+    """What a file is, if it was found in a folder and holds no object and nothing that is meant as one."""
+    faults = [entry for entry in entries if isinstance(entry, Unreadable)]
+    if source.root is None or len(faults) < len(entries) or any(map(_is_policy_fragment, faults)):
+        return None
+    if said:
+        # A kustomization or a patch needs no header, but one that cannot be parsed breaks the build.
+        return said if all(fault.value is not None for fault in faults) else None
+    if layout.is_listed_as_manifest(source):
+        return None
+    if layout.is_beside_chart(source) and all(fault.is_templated or not fault.resembles_manifest for fault in faults):
+        return Purpose.HELM
+    if any(fault.resembles_manifest for fault in faults):
+        return None
+    return Purpose.PATCH if all(is_json_patch(fault.value) for fault in faults) else Purpose.OTHER
+
+
+def _of_entry(entry: Entry, purpose: Purpose | None, layout: Layout) -> ManifestResult:
+    if isinstance(entry, Unreadable):
+        if entry.source.root is not None and _is_policy_fragment(entry):
+            return _of_object(_as_policy(entry), Treatment().in_policy("musthave"))
+        if entry.source.root is not None and purpose and entry.value is not None:
+            return ManifestResult(entry.source, entry.line, purpose=purpose)
+        return unreadable(entry)
+    if purpose is Purpose.PATCH:
+        return replace(_of_object(entry, PATCH.with_placeholders([r"^\$", POLICY_TEMPLATE])), purpose=purpose)
+    if purpose or is_tool_config(entry.data):
+        return ManifestResult(entry.source, entry.line(), entry, purpose=purpose or Purpose.CONFIG)
+    return _of_object(entry, layout.treatment(entry))
+
+
+def _of_object(document: Document, treatment: Treatment, origin: Origin | None = None) -> ManifestResult:
+    found = list(inner_objects(document, treatment))
+    inner = tuple(part for part in found if isinstance(part, InnerObject))
+    unchecked = tuple(part for part in found if isinstance(part, Unchecked))
+    source, line = document.source, document.line()
+    if origin:
+        place = origin.place(document.data, ())
+        source, line = place.source, place.line
+    treatment = own_treatment(document, treatment)
+    return ManifestResult(source, line, document, treatment=treatment, inner=inner, origin=origin, unchecked=unchecked)
+
+
+def _is_policy_fragment(entry: Unreadable) -> bool:
+    """A PolicyGenerator also takes a file that has nothing but the templates of a ConfigurationPolicy."""
+    return bool(text_at(entry.value, RAW_TEMPLATES)) and len(entry.value) == 1
+
+
+def _as_policy(fragment: Unreadable) -> Document:
+    policy = Mapping(fragment.value.line)
+    policy.update(apiVersion=f"{POLICY_GROUP}/v1", kind="ConfigurationPolicy", spec=fragment.value)
+    policy.lines["spec"] = fragment.value.line
+    return Document(fragment.source, policy)

@@ -1,0 +1,53 @@
+"""What happens to an object between its file and a server, and so how strictly it can be judged."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .._checks.crd_fields.drafts import Placeholder
+from .._model.findings import Severity
+from .edits import Edit
+
+POLICY_TEMPLATE = r"\{\{"
+"""Marks RHACM's templates, both those of the hub and those of the managed cluster."""
+
+
+@dataclass(frozen=True, slots=True)
+class Treatment:
+    partial: bool = False
+    """It is merged into another object, or compared with one, so it need not be whole."""
+    placeholders: tuple[str, ...] = ()
+    """A text in which one of these patterns is found is filled in later."""
+    at_most: Severity = Severity.ERROR
+    for_other_clusters: bool = False
+    """A policy takes it to managed clusters, so this one may rightly lack its kind."""
+    edits: tuple[Edit, ...] = ()
+    """What kustomizations may set in it."""
+
+    def with_placeholders(self, patterns: Iterable[str]) -> Treatment:
+        return replace(self, placeholders=tuple(dict.fromkeys((*self.placeholders, *patterns))))
+
+    def in_policy(self, compliance_type: str) -> Treatment:
+        """A policy never creates what a cluster must not have, so a fault there only keeps it from matching."""
+        at_most = Severity.WARNING if compliance_type.lower() == "mustnothave" else self.at_most
+        templated = self.with_placeholders([POLICY_TEMPLATE])
+        return replace(templated, partial=True, for_other_clusters=True, at_most=at_most)
+
+    def mark(self, value: Any) -> Any:
+        """The value, with each key and text that is filled in later marked as a Placeholder."""
+        return _marked(value, re.compile("|".join(self.placeholders))) if self.placeholders else value
+
+
+PATCH = Treatment(partial=True, at_most=Severity.WARNING, for_other_clusters=True)
+"""A patch's `target` may aim it at any kind, so what is wrong by its own kind is no more than a warning."""
+
+
+def _marked(value: Any, pattern: re.Pattern[str]) -> Any:
+    if isinstance(value, dict):
+        return {_marked(key, pattern): _marked(item, pattern) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_marked(item, pattern) for item in value]
+    return Placeholder(value) if isinstance(value, str) and pattern.search(value) else value

@@ -1,0 +1,180 @@
+"""What each file of a repository is taken for."""
+
+import pytest
+
+from support.crd_shapes import STRING, outcomes, problems, record, severities, with_spec, write_files
+
+WIDGET = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: sample}\n"
+NAMELESS_USER = f"{WIDGET}spec:\n  users: [{{keys: []}}]\n"
+JSON_PATCH = "- {op: add, path: /spec/size, value: 2}\n"
+CHART = {"Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n"}
+GENERATOR = "apiVersion: policy.open-cluster-management.io/v1\nkind: PolicyGenerator\nmetadata: {name: a}\n"
+
+
+@pytest.fixture
+def check_folder(check, tmp_path):
+    return lambda files, **args: check(manifests=write_files(tmp_path / "repo", files), **args)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"kustomization.yaml": "resources: []\n"},
+        {"Kustomization": "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n"},
+        {"kustomization.yml": ""},
+        {"patch.yaml": JSON_PATCH},
+        {"kustomization.yaml": "patches: [{path: a/b.yaml}]\n", "a/b.yaml": NAMELESS_USER},
+        {"kustomization.yaml": "patchesStrategicMerge: [b.yaml]\n", "b.yaml": f"{WIDGET}$patch: delete\n"},
+        {"kustomization.yaml": "patches: [{path: b.yaml}]\n", "b.yaml": "metadata: {name: a}\nspec: {}\n"},
+        {"kustomization.yaml": "generators: [b.yaml]\n", "b.yaml": WIDGET.replace("Widget", "OwnPlugin")},
+        {"kustomization.yaml": "configMapGenerator: [{files: [key=b.yaml]}]\n", "b.yaml": "kind: [\n"},
+        {"generator.yaml": GENERATOR},
+        {"local.yaml": WIDGET.replace("}", ", annotations: {config.kubernetes.io/local-config: 'true'}}")},
+        {**CHART, "values.yaml": "", "ci/a.yaml": "size: 1\n", "templates/a.yaml": "{{ if .a }}\nkind: A\n{{ end }}\n"},
+        {"values-prod.yaml": "kind: Deployment\nreplicas: 2\n"},
+        {"metadata.yaml": "parts: [{components: [{}]}]\n", "a/b.yaml": "kind: A\n{{ if .a }}\n"},
+        {"site.yml": "- hosts: all\n  tasks: [{k8s: {definition: {apiVersion: v1, kind: Pod}}}]\n"},
+        {"vars.yml": "password: !vault abc\n", "tsconfig.json": '// note\n{"a": 1}'},
+        {"install-config.yaml": "apiVersion: v1\nbaseDomain: a.test\nmetadata: {name: a}\n"},
+        {"datasource.yaml": "apiVersion: 1\ndatasources: []\n", "mkdocs.yml": "theme: {name: a}\n"},
+    ],
+    ids=" ".join,
+)
+def test_other_tools_files_are_counted_as_info(check_folder, files):
+    result = check_folder(files)
+
+    assert [item["verdict"] for item in result["manifests"]] == ["not_checked"] * len(files)
+    assert {(finding["code"], finding["severity"]) for finding in result["findings"]} == {("not_a_manifest", "info")}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.yaml": WIDGET.replace("kind", "Kind")},
+        {"a.yaml": WIDGET.replace("apiVersion: example.com/v1\n", "")},
+        {"a.yaml": WIDGET.replace("kind: Widget\n", "")},
+        {"a.yaml": "metadata: {name: a}\nspec: {}\n"},
+        {"a.yaml": WIDGET.replace(": ", ":")},
+        {"a.yaml": f"{WIDGET}spec:\n\tsize: 1\n"},
+        {"a.json": '{"apiVersion": "v1", "kind": "Pod"'},
+        {"a.yaml": f"{WIDGET}---\nsize: 1\n"},
+        {"a.yaml": "size: 1\n", "kustomization.yaml": "resources: [a.yaml]\n"},
+        {"a.yaml": "- [\n", "kustomization.yaml": "patches: [{path: a.yaml}]\n"},
+        {"kustomization.yaml": "resources: [\n"},
+        {**CHART, "deploy/a.yaml": f"{WIDGET}spec: [\n"},
+    ],
+    ids=str,
+)
+def test_what_is_meant_as_a_manifest_or_breaks_a_build_is_unknown(check_folder, files):
+    assert "unknown" in severities(check_folder(files))
+
+
+@pytest.mark.parametrize("name", ["kustomization.yaml", "patch.yaml", "values.yaml"])
+def test_file_that_is_named_outright_is_unknown(check, tmp_path, name):
+    folder = write_files(tmp_path, {name: JSON_PATCH if name == "patch.yaml" else "resources: []\n"})
+
+    assert severities(check(manifests=[folder, folder / name])) == {"unknown"}
+
+
+def test_many_files_share_one_finding(check_folder):
+    result = check_folder({f"{name}/kustomization.yaml": "resources: []\n" for name in "abc"})
+
+    assert [finding["message"] for finding in result["findings"]] == [
+        "Each of 3 files, such as repo/a/kustomization.yaml, is a kustomization."
+    ]
+
+
+def test_misspelled_field_of_a_patch_is_a_warning(check_folder):
+    result = check_folder({"kustomization.yaml": "patches: [{path: p.yaml}]\n", "p.yaml": f"{WIDGET}spec: {{sise: 1}}"})
+
+    assert problems(result["manifests"][1]) == {"spec.sise": "pruned"}
+    assert severities(result) == {"info", "warning"}
+
+
+@pytest.mark.parametrize(
+    ("overlay", "severity"),
+    [
+        ("", "error"),
+        ("patches: [{patch: '[{op: add, path: /spec/mode, value: Fast}]', target: {kind: Widget}}]", "info"),
+        ("patches: [{patch: '[{op: add, path: /spec/mode, value: Fast}]', target: {kind: Other}}]", "error"),
+        ("patches: [{patch: '[{op: add, path: /spec/size, value: 1}]', target: {kind: Widget}}]", "error"),
+        ("patches: [{patch: '{kind: Widget, metadata: {name: sample}, spec: {mode: Fast}}'}]", "info"),
+        ("patches: [{patch: '{kind: Widget, metadata: {name: other}, spec: {mode: Fast}}'}]", "error"),
+        ("replacements: [{targets: [{select: {kind: Widget}, fieldPaths: [spec.mode]}]}]", "info"),
+        ("components: [../part]", "info"),
+    ],
+)
+def test_field_of_a_base_that_an_overlay_sets_is_no_error(check_folder, overlay, severity):
+    result = check_folder(
+        {
+            "base/a.yaml": f"{WIDGET}spec: {{mode: PATCH_ME}}\n",
+            "base/kustomization.yaml": "resources: [a.yaml, ../overlay]\n",
+            "overlay/kustomization.yaml": f"resources: [../base]\n{overlay}\n",
+            "part/kustomization.yaml": "kind: Component\npatches: [{patch: '[{op: remove, path: /spec/mode}]'}]\n",
+        }
+    )
+
+    item = result["manifests"][0]
+    assert [problem["severity"] for problem in item["problems"]] == [severity]
+    assert item["usable"] is (False if severity == "error" else None)
+
+
+def test_inputs_of_a_policy_generator_may_be_partial_and_templated(check_folder):
+    fragment = "object-templates-raw: |\n  - objectDefinition: {apiVersion: example.com/v1, kind: Widget, spce: {}}\n"
+    result = check_folder(
+        {
+            "generator.yaml": f"{GENERATOR}policies: [{{manifests: [{{path: input}}]}}]\n",
+            "input/a.yaml": f"{NAMELESS_USER}  size: '{{{{ fromClusterClaim \"a\" | toInt }}}}'\n",
+            "input/b.yaml": f"{WIDGET}spec: {{sise: 1}}\n",
+            "input/c.yaml": fragment,
+            "source-crs/d.yaml": WIDGET.replace("sample", "a-$mcp"),
+        }
+    )
+
+    assert [item["verdict"] for item in result["manifests"]] == [
+        "not_checked",
+        "accepted",
+        "pruned",
+        "pruned",
+        "accepted",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("exclude", "left"),
+    [
+        (["tests"], ["a.yaml", "apps/b.json"]),
+        (["*.json", "c.yaml"], ["a.yaml", "tests/d.yaml"]),
+        (["apps/**"], ["a.yaml", "tests/d.yaml"]),
+        (["/tests/"], ["a.yaml", "apps/b.json", "apps/tests/c.yaml"]),
+        (["./apps/*.yaml"], ["a.yaml", "apps/b.json", "tests/d.yaml"]),
+        (["**/tests/*.yaml"], ["a.yaml", "apps/b.json"]),
+        (["repo/apps/**/b.json"], ["a.yaml", "apps/tests/c.yaml", "tests/d.yaml"]),
+    ],
+    ids=str,
+)
+def test_exclude(check_folder, exclude, left):
+    files = dict.fromkeys(["a.yaml", "apps/b.json", "apps/tests/c.yaml", "tests/d.yaml"], WIDGET)
+
+    assert list(outcomes(check_folder(files, exclude=exclude))) == [f"repo/{name}:1 Widget/sample" for name in left]
+
+
+def test_excluding_everything_is_an_error(check_folder):
+    assert "that is not excluded" in check_folder({"a.yaml": WIDGET}, exclude=["*"])["msg"]
+
+
+def test_crd_among_the_manifests_counts_for_the_objects_nearest_to_it(check_folder):
+    files = {}
+    for folder in ("one", "two"):
+        files[f"{folder}/crds/crd.yaml"] = with_spec("Widget", record(**{folder: STRING}))
+        files[f"{folder}/a.yaml"] = f"{WIDGET}spec: {{one: a}}\n"
+
+    verdicts = outcomes(check_folder(files))
+
+    assert [verdicts[f"repo/{folder}/a.yaml:1 Widget/sample"] for folder in ("one", "two")] == ["accepted", "pruned"]
+
+
+def test_id_of_a_finding_outlives_a_move_within_the_file(check_folder):
+    ids = [check_folder({"a.yaml": f"{top}{WIDGET}spce: 1\n"})["findings"][0]["id"] for top in ("", "# A note\n")]
+
+    assert ids[0] == ids[1]
