@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 export PYTHONPATH := $(CURDIR)/tests:$(CURDIR)/.collections
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.collections
 
-.PHONY: setup demo test lint types unit e2e molecule compat compat-oldest compat-newest bench lab-up lab-down
+.PHONY: setup generated demo test lint types unit e2e molecule compat compat-oldest compat-newest bench lab-up lab-down
 
 setup: $(VENV)/complete
 
@@ -19,6 +19,9 @@ $(VENV)/complete: requirements.txt $(wildcard tests/requirements*.txt)
 
 demo: setup
 	$(BIN)/python -m lab.demo
+
+generated: setup
+	$(BIN)/python -m generators
 
 lab-up: setup
 	$(BIN)/python -m lab up

@@ -53,8 +53,8 @@ ALLOWED_IMPORTS = {
     "_sources.gather": f"{FILES} yaml _manifests.scalars _manifests.tree _memory _model _sources",
     "_manifests": f"{JMESPATH} {FILES} {THREADS} {PROCESSES} yaml _model _checks.crd_fields",
     "_engine": f"{FILES} {THREADS} _api.client _checks _memory _model _sources _validation _jobs._job",
-    "_jobs": f"{FILES} {THREADS} ansible.module_utils _api.client _api.target _checks _engine _expressions _manifests _memory"
-    " _model _sources _validation",
+    "_jobs": f"{FILES} {THREADS} ansible.module_utils _api.client _api.target _checks _engine _expressions"
+    " _manifests _memory _model _sources _validation",
     # The controller.
     "_actions": CONTROLLER,
     "_config": CONTROLLER,

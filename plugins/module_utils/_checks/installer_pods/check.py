@@ -133,11 +133,31 @@ INSTALLER_PODS = Check(
         "rollout_in_progress": "A revision is being rolled out, so nothing is pruned.",
     },
     options={
-        "keep_revisions": {"type": "int"},
-        "keep_younger_than": {"type": "raw", "default": "1h"},
-        "keep_failed": {"type": "bool", "default": False},
-        "namespaces": {"type": "list", "elements": "str", "choices": _NAMESPACES, "default": _NAMESPACES},
-        "select": {"type": "str"},
+        "keep_revisions": {
+            "type": "int",
+            "description": "How many revisions keep their pods. The default is the operator's own limit.",
+        },
+        "keep_younger_than": {
+            "type": "raw",
+            "default": "1h",
+            "description": "Keep the pods that finished within this time.",
+        },
+        "keep_failed": {
+            "type": "bool",
+            "default": False,
+            "description": "Keep every Failed pod.",
+        },
+        "namespaces": {
+            "type": "list",
+            "elements": "str",
+            "choices": _NAMESPACES,
+            "default": _NAMESPACES,
+            "description": "The static-pod namespaces to look in.",
+        },
+        "select": {
+            "type": "str",
+            "description": "A JMESPath predicate. A leftover that it does not match is kept.",
+        },
     },
     configure=Settings.of,
     fix=Fix(

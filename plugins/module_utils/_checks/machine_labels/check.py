@@ -121,10 +121,26 @@ MACHINE_LABELS = Check(
         "no_machine_api": "The cluster has no Machine API.",
     },
     options={
-        "overwrite": {"type": "bool", "default": False},
-        "mappings": {"type": "dict", "default": {}},
-        "select": {"type": "str"},
-        "label_selectors": {"type": "list", "elements": "str", "default": []},
+        "overwrite": {
+            "type": "bool",
+            "default": False,
+            "description": "Also change a label that exists with another value.",
+        },
+        "mappings": {
+            "type": "dict",
+            "default": {},
+            "description": "Further label keys, each with a JMESPath expression on the Machine.",
+        },
+        "select": {
+            "type": "str",
+            "description": "A JMESPath predicate. A Machine that it does not match is not changed.",
+        },
+        "label_selectors": {
+            "type": "list",
+            "elements": "str",
+            "default": [],
+            "description": "Read only the Machines that match all of these.",
+        },
     },
     configure=Settings.of,
     # No GitOps tool takes away a label that it did not set.
