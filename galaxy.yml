@@ -5,7 +5,7 @@ version: 0.2.0
 readme: README.md
 authors:
   - The Fleetward maintainers
-description: Audit and remediate a fleet of OpenShift clusters, and find the real fault in a bootstrap journal.
+description: Find what hurts a fleet of OpenShift clusters, live or from a must-gather, and fix what is safe.
 license:
   - GPL-3.0-or-later
 tags:

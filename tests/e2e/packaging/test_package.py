@@ -128,7 +128,11 @@ def test_the_sanity_checks_that_run_offline(package, tmp_path):
     shutil.copy(ROOT / "tests/config.yml", tree / "tests")
     # ansible-test wants a list for each release, and ours is the same for all.
     release = ".".join(ansible_version.split(".")[:2])
-    shutil.copy(ROOT / "tests/sanity/ignore.txt", tree / f"tests/sanity/ignore-{release}.txt")
+    ignored = (ROOT / "tests/sanity/ignore.txt").read_text()
+    # A private action is no module, and has no module's documentation.
+    for action in sorted(tree.glob("plugins/action/_*.py")):
+        ignored += f"{action.relative_to(tree)} action-plugin-docs\n"
+    (tree / f"tests/sanity/ignore-{release}.txt").write_text(ignored)
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     tests = [f"--test={name}" for name in OFFLINE_SANITY]
 
