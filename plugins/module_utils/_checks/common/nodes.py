@@ -39,8 +39,17 @@ class NodeConfig:
         )
 
     @property
+    def pool(self) -> str:
+        """A rendered configuration is named `rendered-POOL-HASH`."""
+        return (self.desired or self.current).removeprefix("rendered-").rpartition("-")[0]
+
+    @property
     def has_failed(self) -> bool:
         return self.state in ("Degraded", "Unreconcilable")
+
+    @property
+    def has_failed_to_drain(self) -> bool:
+        return self.has_failed and "failed to drain" in self.reason
 
     @property
     def is_settled(self) -> bool:

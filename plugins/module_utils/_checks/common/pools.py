@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from ..._model.data import Condition, Json, conditions, dig, number_at, text_at
@@ -16,6 +17,7 @@ class Pool:
     current_config: str
     machines: int | None
     updated_machines: int | None
+    max_unavailable: object
     conditions: tuple[Condition, ...]
 
     @classmethod
@@ -27,6 +29,7 @@ class Pool:
             current_config=text_at(data, "status", "configuration", "name"),
             machines=number_at(data, "status", "machineCount"),
             updated_machines=number_at(data, "status", "updatedMachineCount"),
+            max_unavailable=dig(data, "spec", "maxUnavailable"),
             conditions=tuple(conditions(data)),
         )
 
@@ -40,10 +43,20 @@ class Pool:
 
         A pool also says Updating=True while a node is merely cordoned or not ready. That is no update.
         """
+        if self.machines == 0:
+            return False
         if self.desired_config != self.current_config and not self.is_paused:
             return True
         all_are_updated = self.machines is not None and self.machines == self.updated_machines
         return self.holds("Updating") is not None and not all_are_updated
+
+    @property
+    def nodes_at_a_time(self) -> int:
+        """How many nodes may be unavailable at once. A percentage is rounded down, and it is never less than one."""
+        if isinstance(self.max_unavailable, int):
+            return max(1, self.max_unavailable)
+        percentage = re.fullmatch(r"([0-9]{1,3})%", str(self.max_unavailable))
+        return max(1, int(percentage[1]) * (self.machines or 0) // 100) if percentage else 1
 
     def holds(self, condition_type: str) -> Condition | None:
         """The condition, if it is True."""

@@ -1,0 +1,102 @@
+"""What is wrong with a pod and since when, by the rules and grace periods of OpenShift's workload alerts."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..._model.data import Json, condition, dict_at, dig, list_at, number_at, text_at, time_at
+from ..._text.display import counted
+from .wording import explained, quoted, why
+
+CRASH_LOOPING = "pod_crash_looping"
+UNSCHEDULABLE = "pod_unschedulable"
+NOT_STARTING = "pod_not_starting"
+NOT_READY = "pod_not_ready"
+POD_CODES = (CRASH_LOOPING, UNSCHEDULABLE, NOT_STARTING, NOT_READY)
+
+_MINUTE = 60
+# The kubelet waits 10 s before the first restart and doubles that up to 5 minutes, so seven restarts take 15 minutes.
+_RESTARTS_IN_GRACE_PERIOD = 7
+_EARLY_BACK_OFF = re.compile(r"back-off (?:[124]0s|1m20s|2m40s)\b", re.IGNORECASE)
+# A container that has run for this long starts afresh with the shortest wait.
+_BACK_OFF_RESET = 10 * _MINUTE
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    code: str
+    since: datetime | None
+    grace_period: float
+    explanation: str
+    container: str = ""
+
+
+def trouble_of(pod: Json) -> Trouble | None:
+    phase, ready = text_at(pod, "status", "phase"), condition(pod, "Ready")
+    if phase in ("Succeeded", "Failed") or (phase == "Running" and ready and ready.status == "True" and _all_run(pod)):
+        return None
+    created = time_at(pod, "metadata", "creationTimestamp")
+    unready_since = (ready.since if ready and ready.status != "True" else None) or created
+    containers = [*list_at(pod, "status", "initContainerStatuses"), *list_at(pod, "status", "containerStatuses")]
+    for container in containers:
+        if _is_crashing(container):
+            # Without a readiness probe, a pod is ready for a moment at each restart, so its condition is always new.
+            return _crash(container, created if _has_crashed_for_long(container) else unready_since)
+    is_job = any(dig(owner, "kind") == "Job" for owner in list_at(pod, "metadata", "ownerReferences"))
+    scheduled = condition(pod, "PodScheduled")
+    if scheduled and (scheduled.status, scheduled.reason) == ("False", "Unschedulable"):
+        return Trouble(UNSCHEDULABLE, scheduled.since or created, 30 * _MINUTE, explained("", scheduled.message))
+    is_pending = phase in ("Pending", "Unknown") and not is_job
+    grace_period = 15 * _MINUTE if is_pending else 60 * _MINUTE
+    if waiting := _waiting_container(containers):
+        name, state = text_at(waiting, "name"), dict_at(waiting, "state", "waiting")
+        reason = explained(text_at(state, "reason"), text_at(state, "message"))
+        return Trouble(NOT_STARTING, unready_since, grace_period, f"Container {quoted(name)} waits. {reason}", name)
+    if is_pending:
+        return Trouble(NOT_STARTING, unready_since, grace_period, f"Its phase is {phase}. {why(scheduled or ready)}")
+    if ready and ready.status != "True" and not is_job:
+        return Trouble(NOT_READY, unready_since, grace_period, why(ready))
+    return None
+
+
+def _all_run(pod: Json) -> bool:
+    return not any(dig(container, "state", "waiting") for container in list_at(pod, "status", "containerStatuses"))
+
+
+def _waiting_container(containers: list[Json]) -> Json | None:
+    """A container that waits only for an init container has nothing to tell."""
+    waiting = [container for container in containers if dig(container, "state", "waiting")]
+    waiting.sort(key=lambda container: dig(container, "state", "waiting", "reason") == "PodInitializing")
+    return waiting[0] if waiting else None
+
+
+def _is_crashing(container: Json) -> bool:
+    """Between its waits, a crash-looping container is seen to run or to have just failed."""
+    if text_at(container, "state", "waiting", "reason") == "CrashLoopBackOff":
+        return True
+    if dig(container, "ready") or (number_at(container, "restartCount") or 0) < _RESTARTS_IN_GRACE_PERIOD:
+        return False
+    ended_before = time_at(container, "lastState", "terminated", "finishedAt")
+    started_before = time_at(container, "lastState", "terminated", "startedAt")
+    if not ended_before or not started_before or not number_at(container, "lastState", "terminated", "exitCode"):
+        return False
+    is_alive_or_failed = dig(container, "state", "running") or number_at(container, "state", "terminated", "exitCode")
+    return bool(is_alive_or_failed) and (ended_before - started_before).total_seconds() < _BACK_OFF_RESET
+
+
+def _has_crashed_for_long(container: Json) -> bool:
+    """The restart count covers a pod's whole life, so it proves nothing while the kubelet's waits are still short."""
+    if dig(container, "state", "running") or _EARLY_BACK_OFF.search(text_at(container, "state", "waiting", "message")):
+        return False
+    return (number_at(container, "restartCount") or 0) >= _RESTARTS_IN_GRACE_PERIOD
+
+
+def _crash(container: Json, since: datetime | None) -> Trouble:
+    # The termination message is left out. It is the end of the container's log, which may hold anything.
+    name, last_end = text_at(container, "name"), dict_at(container, "lastState", "terminated")
+    text = f"Container {quoted(name)} has restarted {counted(number_at(container, 'restartCount') or 0, 'time')}"
+    if (exit_code := number_at(last_end, "exitCode")) is not None:
+        text += f", last with exit code {exit_code} ({quoted(text_at(last_end, 'reason'), 60) or 'no reason'})"
+    return Trouble(CRASH_LOOPING, since, 15 * _MINUTE, f"{text}.", name)

@@ -1,0 +1,84 @@
+"""What every health check has in common: its set, its patience with an install, and two kinds of note."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from ..._model.check import Check, Details
+from ..._model.cluster import Cluster
+from ..._model.data import Json, list_at, time_at
+from ..._model.findings import Finding, Resource, Severity
+from ..._model.identity import HOSTED, is_installing
+from ..._text.display import counted
+from ..common.gaps import context
+from ..common.reads import VERSION
+from ..common.wording import listed
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+INSTALL_TIME = 2 * HOUR
+"""The installer itself has given up by then, even on bare metal."""
+
+NOT_APPLICABLE = "not_applicable"
+SETTLING = "settling"
+_INSTALLING = "installing"
+
+
+def health_check(check: Check, *, final_codes: Collection[str] = ()) -> Check:
+    """The check as a member of the set `health`. During an install, its faults become one note.
+
+    `final_codes` are the faults that no install outgrows.
+    """
+
+    def decide(cluster: Cluster, settings: Any) -> Iterator[Finding | Details]:
+        version = next(iter(context(cluster, VERSION)), None)
+        is_patient = is_installing(version) and not cluster.has_lasted(install_start(version), INSTALL_TIME)
+        expected: list[Resource] = []
+        for item in check.decide(cluster, settings):
+            if is_patient and isinstance(item, Finding) and _is_fault(item) and item.code not in final_codes:
+                expected.append(item.resource)
+            else:
+                yield item
+        if expected:
+            yield _installing(check.id, expected)
+            yield Details(left_out=expected)
+
+    meaning = "The cluster is in the first 2 hours of its install, when these faults are expected."
+    codes = {_INSTALLING: meaning, **check.codes}
+    return replace(check, decide=decide, sets=("health",), codes=codes, may_read=(*check.may_read, VERSION))
+
+
+def install_start(version: Json | None) -> datetime | None:
+    history = list_at(version, "status", "history")
+    started = time_at(history[-1], "startedTime") if history else None
+    return started or time_at(version, "metadata", "creationTimestamp")
+
+
+def is_hosted(cluster: Cluster) -> bool:
+    return cluster.identity.topology == HOSTED
+
+
+def not_applicable(check: str, kind: str, message: str) -> Finding:
+    return Finding(check, NOT_APPLICABLE, Severity.INFO, Resource(kind), message, "Nothing to do.")
+
+
+def settling(check: str, kind: str, states: Sequence[str]) -> Iterator[Finding]:
+    """One note for the faults that are still within their grace period, if there are any."""
+    if states:
+        message = f"Still within the grace period: {listed(states, 10)}."
+        remedy = f"Run again later. To see such faults at once, set grace_period to 0 for the check {check}."
+        yield Finding(check, SETTLING, Severity.INFO, Resource(kind), message, remedy)
+
+
+def _is_fault(finding: Finding) -> bool:
+    return finding.severity in (Severity.WARNING, Severity.ERROR)
+
+
+def _installing(check: str, expected: Sequence[Resource]) -> Finding:
+    names = listed(resource.name or resource.kind for resource in expected)
+    message = f"The cluster is being installed, and has {counted(len(expected), 'fault')} that may yet pass: {names}."
+    remedy = f"Run again when the install has ended. To see them now, set grace_period to 0 for the check {check}."
+    return Finding(check, _INSTALLING, Severity.INFO, Resource("Cluster"), message, remedy)

@@ -1,0 +1,58 @@
+"""api_services: aggregated APIs that do not answer. The rule is in the users' format; the links to roots are added."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..._model.check import Details
+from ..._model.cluster import Cluster
+from ..._model.data import Json, text_at
+from ..._model.findings import Finding, Resource
+from ..._model.source import Read
+from ..common.kinds import SERVICES
+from ..common.pods import unwell_pods
+from ..common.wording import quoted
+from ..declarative.built_in import built_in
+from ._causes import behind_service, installed_by
+from ._frame import health_check
+
+_RULE = built_in("""
+    id: api_services
+    title: Aggregated APIs
+    description: An aggregated API is unavailable, which breaks discovery and keeps namespaces from being deleted.
+    resource: {api_version: apiregistration.k8s.io/v1, kind: APIService}
+    when: condition(@, 'Available').status == 'False'
+    since: condition(@, 'Available').lastTransitionTime
+    grace_period: 15m
+    severity: warning
+    message: >-
+      Its service {spec.service.namespace}/{spec.service.name} does not answer.
+      {condition(@, 'Available').reason || 'Unavailable'}:
+      {condition(@, 'Available').message || 'it gives no reason'}
+    remedy: >-
+      Restore the pods behind the service that `oc describe apiservice {metadata.name}` names. If its operator was
+      removed on purpose, run `oc delete apiservice {metadata.name}`.
+    examples:
+      - now: "2025-06-01T12:00:00Z"
+        object: {status: {conditions: [{type: Available, status: "False", lastTransitionTime: "2025-06-01T11:00:00Z"}]}}
+        matches: true
+      - now: "2025-06-01T12:00:00Z"
+        object: {status: {conditions: [{type: Available, status: "False", lastTransitionTime: "2025-06-01T11:55:00Z"}]}}
+        matches: false
+""")
+
+
+def _decide(cluster: Cluster, settings: Json) -> Iterator[Finding | Details]:
+    (read,) = _RULE.reads_for(settings)
+    by_resource = {Resource.of(read.api.kind, data): data for data in cluster.objects(read)}
+    for item in _RULE.decide(cluster, settings):
+        if isinstance(item, Finding) and item.code == _RULE.id:
+            data = by_resource[item.resource]
+            namespace, name = text_at(data, "spec", "service", "namespace"), text_at(data, "spec", "service", "name")
+            causes = (*behind_service(cluster, namespace, name), *installed_by(data))
+            item = replace(item, message=quoted(item.message, 600), causes=causes)
+        yield item
+
+
+API_SERVICES = health_check(replace(_RULE, decide=_decide, may_read=(Read(SERVICES), unwell_pods(None))))

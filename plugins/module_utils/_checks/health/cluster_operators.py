@@ -1,0 +1,193 @@
+"""cluster_operators: operators that are unavailable or degraded, each linked to what its own message blames."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..._model.check import Check
+from ..._model.cluster import Cluster
+from ..._model.data import Condition, Json, condition, list_at, text_at, time_at
+from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
+from ..._model.kinds import STATIC_POD_OPERATORS
+from ..common.gaps import context
+from ..common.nodes import Node
+from ..common.pods import unwell_pods
+from ..common.reads import ALL_NODES, OPERATORS
+from ..common.wording import describe, for_how_long, listed, oc, quoted, why
+from ._causes import failed_calls, named_workloads, names_in, out_of_service, unready_node
+from ._frame import MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
+
+CHECK = "cluster_operators"
+_KIND = "ClusterOperator"
+_UNAVAILABLE = "operator_unavailable"
+_DEGRADED = "operator_degraded"
+_NODE_BLAMED = "control_plane_node_not_ready"
+
+_UNREADY_MASTER = re.compile(r'node "([a-z0-9.-]{1,253})" not ready since')
+_POOL = re.compile(r"(?:MachineConfigPool|[Pp]ool) \"?([a-z0-9.-]{1,253})")
+_ROUTER = re.compile(r'ingresscontroller "([a-z0-9-]{1,63})"|"([a-z0-9-]{1,63})" ingress controller')
+_ROLLOUT_REASONS = ("NodeInstaller", "InstallerPod", "MissingStaticPod", "StaticPodFallback")
+_ROUTE_REASONS = ("RouteHealth_", "OAuthServerRouteEndpointAccessibleController_")
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    code: str
+    state: str
+    since: datetime | None
+    grace_period: float
+    condition: Condition | None
+
+
+def _faults(operator: Json) -> list[Fault]:
+    """The worst comes first. As in OpenShift's own alert, an operator that does not say it is available is not."""
+    faults = []
+    available, degraded = condition(operator, "Available"), condition(operator, "Degraded")
+    if available is None:
+        created = time_at(operator, "metadata", "creationTimestamp")
+        faults.append(Fault(_UNAVAILABLE, "without a status", created, 10 * MINUTE, None))
+    elif available.status != "True":
+        faults.append(Fault(_UNAVAILABLE, "unavailable", available.since, 10 * MINUTE, available))
+    if degraded and degraded.status == "True":
+        faults.append(Fault(_DEGRADED, "degraded", degraded.since, 30 * MINUTE, degraded))
+    return faults
+
+
+def lasting_fault(cluster: Cluster, operator: Json) -> Fault | None:
+    return next((fault for fault in _faults(operator) if cluster.has_lasted(fault.since, fault.grace_period)), None)
+
+
+def _decide(cluster: Cluster, _settings: Json) -> Iterator[Finding]:
+    operators = cluster.objects_if_served(OPERATORS)
+    if not operators:
+        yield not_applicable(CHECK, _KIND, "The cluster has no ClusterOperators, as MicroShift has none.")
+    broken, recent = [], []
+    for operator in operators:
+        if fault := lasting_fault(cluster, operator):
+            broken.append((operator, fault))
+        elif faults := _faults(operator):
+            recent.append(f"{_name(operator)} is {faults[0].state}")
+    nodes = context(cluster, ALL_NODES) if broken else []
+    blamed = _blamed_nodes([operator for operator, _fault in broken])
+    known = {node.name for node in nodes}
+    for name, blaming in blamed.items():
+        if name not in known:
+            yield _unseen_node(name, blaming)
+    unready_masters = [node.name for node in nodes if node.is_control_plane and not node.is_ready] + list(blamed)
+    for operator, fault in broken:
+        yield _finding(cluster, operator, fault, _causes(cluster, operator, nodes, unready_masters))
+    yield from settling(CHECK, _KIND, recent)
+
+
+def _finding(cluster: Cluster, operator: Json, fault: Fault, causes: Sequence[Cause]) -> Finding:
+    resource = Resource.of(_KIND, operator)
+    message = f"It has been {fault.state}{for_how_long(fault.since, cluster.now)}."
+    message += f" {why(fault.condition)}" if fault.condition else " Its pod may never have started."
+    for other in _faults(operator):
+        if other.code != fault.code:
+            message += f" It is also {other.state}. {why(other.condition)}"
+    remedy = f"Read its conditions with {describe(resource)}"
+    own_namespaces = [name for name in _namespaces(operator) if not name.startswith("openshift-config")]
+    if own_namespaces:
+        namespace = next((name for name in own_namespaces if name.endswith("-operator")), own_namespaces[0])
+        remedy += f", and then the log of its pod, which {oc('get pods', namespace=namespace)} lists"
+    severity = Severity.ERROR if fault.code == _UNAVAILABLE else Severity.WARNING
+    blocks = Blocks.ALL_UPDATES
+    return Finding(CHECK, fault.code, severity, resource, message, f"{remedy}.", blocks=blocks, causes=tuple(causes))
+
+
+def _blamed_nodes(operators: Sequence[Json]) -> dict[str, list[str]]:
+    """The control-plane nodes that the static-pod operators call not ready, each with those operators."""
+    blamed: dict[str, list[str]] = {}
+    for operator in operators:
+        for name in _UNREADY_MASTER.findall(_complaints(operator)):
+            blamed.setdefault(name, []).append(_name(operator))
+    return blamed
+
+
+def _unseen_node(name: str, blaming: Sequence[str]) -> Finding:
+    """The check `nodes` reports a node that can be read. This stands in for it, so that the root is still named."""
+    resource = Resource("Node", name=name)
+    message = f"The control-plane node is not ready, according to {listed(blaming)}. Its Node could not be seen."
+    remedy = f"Look at {describe(resource)}, and at the machine's console and its kubelet's journal."
+    return Finding(CHECK, _NODE_BLAMED, Severity.ERROR, resource, message, remedy, blocks=Blocks.ALL_UPDATES)
+
+
+def _causes(cluster: Cluster, operator: Json, nodes: Sequence[Node], unready_masters: Sequence[str]) -> list[Cause]:
+    name, text = _name(operator), _complaints(operator)
+    words = names_in(text)
+    node_names = {node.name for node in nodes}.union(unready_masters)
+    blamed = [word for word in words if word in node_names]
+    if name == "control-plane-machine-set" and "UnavailableReplicas" in text:
+        # Its replicas are the control-plane nodes, and it counts those that are Ready.
+        blamed += unready_masters
+    causes = [Cause(Resource("Node", name=node), ("node_not_ready", _NODE_BLAMED)) for node in blamed]
+    if name == "machine-config":
+        codes = ("pool_degraded", "pool_stalled", "pool_paused")
+        causes += [Cause(Resource("MachineConfigPool", name=pool.rstrip(".")), codes) for pool in _POOL.findall(text)]
+        causes += _config_daemon_nodes(text, nodes)
+    if name == "ingress" and "Deployment" in text:
+        words += [f"router-{first or second}" for first, second in _ROUTER.findall(text)]
+    causes += failed_calls(text)
+    causes += named_workloads(cluster, _namespaces(operator), words)
+    causes += _missing_replicas(text, nodes)
+    static_pod_kind = STATIC_POD_OPERATORS.get(f"openshift-{name}")
+    if static_pod_kind and any(reason in text for reason in _ROLLOUT_REASONS):
+        causes.append(Cause(Resource(static_pod_kind, name="cluster"), ("rollout_stuck", "revision_fell_back")))
+    if any(reason in text for reason in _ROUTE_REASONS):
+        # It cannot reach its own route, and the operator of the routers says that none is serving.
+        causes.append(Cause(Resource(_KIND, name="ingress"), (_UNAVAILABLE,)))
+    return causes
+
+
+def _missing_replicas(text: str, nodes: Sequence[Node]) -> list[Cause]:
+    """OpenShift's API and OAuth servers have one pod on each control-plane node, so the counts show the link."""
+    masters = [node for node in nodes if node.is_control_plane]
+    absent = [node for node in masters if node.is_cordoned or not node.is_ready]
+    if f" {len(absent)} of {len(masters)} requested instances are unavailable" not in text:
+        return []
+    return [cause for node in absent for cause in out_of_service(node)]
+
+
+def _config_daemon_nodes(text: str, nodes: Sequence[Node]) -> list[Cause]:
+    """The operator waits for its daemon on every node, and so for each node that is not ready."""
+    if "machine-config-daemon is not ready" not in text:
+        return []
+    return [unready_node(node.name) for node in nodes if not node.is_ready]
+
+
+def _complaints(operator: Json) -> str:
+    found = [fault.condition for fault in _faults(operator) if fault.condition]
+    return "\n".join(f"{each.reason}\n{each.message}" for each in found)
+
+
+def _namespaces(operator: Json) -> list[str]:
+    related = list_at(operator, "status", "relatedObjects")
+    return [text_at(each, "name") for each in related if text_at(each, "resource") == "namespaces"]
+
+
+def _name(operator: Json) -> str:
+    return quoted(text_at(operator, "metadata", "name"))
+
+
+CLUSTER_OPERATORS = health_check(
+    Check(
+        id=CHECK,
+        title="Cluster operators",
+        summary="Cluster operators that are unavailable or degraded. Each is linked to the node, pool, workload or"
+        " webhook that its own message blames.",
+        decide=_decide,
+        reads=(OPERATORS,),
+        may_read=(ALL_NODES, unwell_pods(None)),
+        codes={
+            _UNAVAILABLE: "Available has not been True for 10 minutes.",
+            _DEGRADED: "Degraded has been True for 30 minutes.",
+            _NODE_BLAMED: "Operators say that a control-plane node is not ready, and its Node cannot be seen.",
+            SETTLING: "Some operators have a fault that is still within its grace period.",
+            NOT_APPLICABLE: "The cluster has no ClusterOperators.",
+        },
+    )
+)

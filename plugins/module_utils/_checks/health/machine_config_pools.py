@@ -1,0 +1,208 @@
+"""machine_config_pools: pools that cannot bring their nodes to the configuration that they should have."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ..._model.check import Check
+from ..._model.cluster import Cluster
+from ..._model.data import Json
+from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
+from ..._text.display import counted
+from ..common.gaps import Gaps
+from ..common.nodes import Node
+from ..common.pods import unwell_pods
+from ..common.pools import Pool
+from ..common.reads import ALL_NODES, ALL_POOLS
+from ..common.wording import describe, explained, for_how_long, listed, oc, why
+from ._causes import BUDGETS, budgets_holding, unready_node
+from ._frame import HOUR, MINUTE, NOT_APPLICABLE, health_check, is_hosted, not_applicable
+
+CHECK = "machine_config_pools"
+_KIND = "MachineConfigPool"
+_DRAIN_FAILED = "drain_failed"
+_CONFIG_FAILED = "node_config_failed"
+_NAMESPACE = "openshift-machine-config-operator"
+_CONTROLLER_LOG = oc("logs deployment/machine-config-controller -c machine-config-controller", namespace=_NAMESPACE)
+_MOST_NODES_NAMED = 10
+# A drain may take an hour before it counts as failed, and the reboot follows.
+_TIME_FOR_A_NODE = 90 * MINUTE
+
+
+def _decide(cluster: Cluster, _settings: Json) -> Iterator[Finding]:
+    if is_hosted(cluster):
+        yield not_applicable(CHECK, _KIND, "The control plane is hosted, and its NodePools configure the nodes.")
+        return
+    gaps = Gaps(cluster, CHECK)
+    pools: list[Pool] | None = gaps.objects(ALL_POOLS)
+    if pools == []:
+        yield not_applicable(CHECK, _KIND, "The cluster has no machine config pools, as MicroShift has none.")
+        return
+    members: dict[str, list[Node]] = {}
+    for node in gaps.objects(ALL_NODES) or ():
+        members.setdefault(node.config.pool, []).append(node)
+    for name, nodes in members.items():
+        failed = [node for node in nodes if node.config.has_failed]
+        yield from _node_failures(cluster, Resource(_KIND, name=name or None), failed)
+    for pool in pools or ():
+        degraded = _degraded(cluster, pool)
+        if degraded:
+            yield degraded
+        if pool.is_paused:
+            yield _paused(cluster, pool)
+        elif pool.is_updating and not degraded:
+            yield _updating(cluster, pool, members.get(pool.name, []))
+    yield from gaps.findings
+
+
+def _node_failures(cluster: Cluster, pool: Resource, failed: Sequence[Node]) -> Iterator[Finding]:
+    """One finding for all of a pool's nodes that one budget holds, and one for those that fail in other ways."""
+    undrained = [node.name for node in failed if node.config.has_failed_to_drain]
+    holding = budgets_holding(cluster, undrained)
+    by_budgets: dict[tuple[Resource, ...], list[str]] = {}
+    for name in undrained:
+        by_budgets.setdefault(tuple(holding.get(name, ())), []).append(name)
+    for budgets, names in by_budgets.items():
+        yield _drain_failed(pool, names, budgets)
+    if others := [node for node in failed if not node.config.has_failed_to_drain]:
+        yield _config_failed(pool, others)
+
+
+def _drain_failed(pool: Resource, nodes: Sequence[str], budgets: Sequence[Resource]) -> Finding:
+    message = f"{counted(len(nodes), 'node')} could not be drained: {listed(nodes, _MOST_NODES_NAMED)}."
+    budget_names = [f"{budget.namespace}/{budget.name}" for budget in budgets]
+    if budgets:
+        message += f" A disruption budget allows no eviction there: {listed(budget_names)}."
+        remedy = f"Have its owner add a replica or relax it; see {describe(budgets[0])}. The drain then goes on."
+    else:
+        remedy = (
+            f"Find the pods that cannot be evicted with {_CONTROLLER_LOG}, and a budget that allows no disruption with"
+            " `oc get pdb -A`."
+        )
+    subject, causes = " ".join(budget_names), tuple(map(Cause, budgets))
+    return Finding(
+        CHECK, _DRAIN_FAILED, Severity.WARNING, pool, message, remedy, subject, blocks=Blocks.ALL_UPDATES, causes=causes
+    )
+
+
+def _config_failed(pool: Resource, nodes: Sequence[Node]) -> Finding:
+    first, names = nodes[0], listed((node.name for node in nodes), _MOST_NODES_NAMED)
+    message = (
+        f"The configuration cannot be applied to {counted(len(nodes), 'node')}: {names}."
+        f" {listed([first.name])} is {explained(first.config.state, first.config.reason)}"
+    )
+    daemon = oc("get pods -l k8s-app=machine-config-daemon -o wide", namespace=_NAMESPACE)
+    remedy = (
+        f"Read the log of the node's daemon, which {daemon} lists. Then correct the MachineConfig, or put back the file"
+        " that was changed on the node."
+    )
+    return Finding(CHECK, _CONFIG_FAILED, Severity.WARNING, pool, message, remedy, blocks=Blocks.ALL_UPDATES)
+
+
+def _degraded(cluster: Cluster, pool: Pool) -> Finding | None:
+    holding = [found for found in pool.conditions if found.type.endswith("Degraded") and found.status == "True"]
+    if not holding:
+        return None
+    # The condition Degraded sums up the others, and often has no message of its own.
+    found = next((each for each in holding if each.type != "Degraded"), holding[0])
+    message = f"It has been degraded{for_how_long(found.since, cluster.now)}. {why(found)}"
+    if pool.holds("RenderDegraded"):
+        causes: tuple[Cause, ...] = ()
+        message = f"Its configuration cannot be rendered. {why(pool.holds('RenderDegraded'))}"
+        remedy = "Correct or remove the MachineConfig that is named; `oc get machineconfigs` lists them with their age."
+    else:
+        causes = (Cause(pool.resource, (_DRAIN_FAILED, _CONFIG_FAILED)),)
+        remedy = f"See which nodes fail, and why, with {describe(pool.resource)}."
+    severity = Severity.ERROR if pool.name == "master" else Severity.WARNING
+    return Finding(
+        CHECK, "pool_degraded", severity, pool.resource, message, remedy, blocks=Blocks.ALL_UPDATES, causes=causes
+    )
+
+
+def _paused(cluster: Cluster, pool: Pool) -> Finding:
+    is_behind = pool.desired_config != pool.current_config and pool.machines != 0
+    is_control_plane = pool.name == "master"
+    message = "It is paused, and holds back a newer configuration." if is_behind else "It is paused, and is up to date."
+    if is_control_plane:
+        message += " No update of the cluster can complete until it is unpaused."
+    # Pausing workers for the length of an update is how a canary or a control-plane-only update is done.
+    is_fault = is_control_plane or (is_behind and not cluster.identity.upgrading)
+    unpause = oc("""patch --type merge -p '{"spec":{"paused":false}}' machineconfigpool""", pool.name)
+    return Finding(
+        CHECK,
+        "pool_paused",
+        Severity.WARNING if is_fault else Severity.INFO,
+        pool.resource,
+        message,
+        f"When its nodes may reboot, run {unpause}.",
+        blocks=Blocks.ALL_UPDATES if is_control_plane else Blocks.NO_UPDATE,
+    )
+
+
+def _updating(cluster: Cluster, pool: Pool, nodes: Sequence[Node]) -> Finding:
+    updating = pool.holds("Updating")
+    since = updating.since if updating else None
+    message = (
+        f"It has been updating{for_how_long(since, cluster.now)}, and {pool.updated_machines or 0} of its"
+        f" {counted(pool.machines or 0, 'node')} have the new configuration."
+    )
+    unavailable = [node for node in nodes if node.is_cordoned or not node.is_ready]
+    idle = [node for node in unavailable if node.config.is_settled]
+    if updating is None or not _has_stalled(cluster, pool, nodes, idle):
+        remedy = f"Wait for it to end; {oc('get machineconfigpool', pool.name)} shows how far it is."
+        return Finding(CHECK, "pool_updating", Severity.INFO, pool.resource, message, remedy)
+    remedy = f"See what it waits for with {_CONTROLLER_LOG}."
+    if unavailable:
+        message += f" It waits for {listed(node.name for node in unavailable)}."
+    if idle:
+        remedy = "Make those nodes Ready and uncordon them, or raise the pool's spec.maxUnavailable."
+    causes = [unready_node(node.name) for node in unavailable]
+    causes += [Cause(node.resource, ("node_cordoned",)) for node in idle]
+    return Finding(
+        CHECK,
+        "pool_stalled",
+        Severity.WARNING,
+        pool.resource,
+        message,
+        remedy,
+        blocks=Blocks.ALL_UPDATES,
+        causes=tuple(causes),
+    )
+
+
+def _has_stalled(cluster: Cluster, pool: Pool, nodes: Sequence[Node], idle: Sequence[Node]) -> bool:
+    """`idle` are the nodes that are cordoned or not ready for some other reason than the update."""
+    updating = pool.holds("Updating")
+    if updating is None or pool.desired_config == pool.current_config:
+        return False
+    if not idle:
+        rounds = -(-max(pool.machines or 1, 1) // pool.nodes_at_a_time)
+        return cluster.has_lasted(updating.since, rounds * _TIME_FOR_A_NODE)
+    # An idle node keeps Updating true between updates too, so the condition's age is not the age of this update.
+    is_any_working = any(not node.config.is_settled for node in nodes)
+    has_no_room = len(idle) >= pool.nodes_at_a_time or pool.updated_machines == pool.machines
+    return has_no_room and not is_any_working and cluster.has_lasted(updating.since, HOUR)
+
+
+MACHINE_CONFIG_POOLS = health_check(
+    Check(
+        id=CHECK,
+        title="Machine config pools",
+        summary="Pools that are degraded, stalled or paused, and the nodes that cannot be drained or configured. A"
+        " failed drain is linked to the disruption budget that holds a pod on the node.",
+        decide=_decide,
+        reads=(ALL_POOLS, ALL_NODES),
+        may_read=(BUDGETS, unwell_pods(None)),
+        codes={
+            _DRAIN_FAILED: "The Machine Config Operator has tried to drain some nodes for 1 hour.",
+            _CONFIG_FAILED: "Some nodes are Degraded or Unreconcilable for another reason.",
+            "pool_degraded": "A pool cannot render its configuration, or apply it to a node.",
+            "pool_stalled": "Cordoned or unready nodes have held up an update for 1 hour, or it has taken more than 90"
+            " minutes for each round of nodes.",
+            "pool_paused": "A pool is paused. That is a warning for the control plane's pool, and for one that holds"
+            " back a configuration outside an update of the cluster.",
+            "pool_updating": "A pool is updating its nodes.",
+            NOT_APPLICABLE: "The control plane is hosted, or the cluster has no pools.",
+        },
+    )
+)

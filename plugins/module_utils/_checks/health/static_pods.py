@@ -1,0 +1,106 @@
+"""static_pods: a revision of etcd or of a control-plane server that does not reach every node."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..._model.check import Check
+from ..._model.cluster import Cluster
+from ..._model.data import Json, condition, conditions, list_at, number_at, text_at
+from ..._model.findings import Blocks, Finding, Resource, Severity
+from ..._model.kinds import STATIC_POD_OPERATORS, operator_api
+from ..._model.source import Read
+from ..common.gaps import Gaps
+from ..common.wording import describe, for_how_long, listed, oc, why
+from ._causes import unready_node
+from ._frame import HOUR, MINUTE, NOT_APPLICABLE, health_check, is_hosted, not_applicable
+
+CHECK = "static_pods"
+_READS = {namespace: Read(operator_api(kind), name="cluster") for namespace, kind in STATIC_POD_OPERATORS.items()}
+_INSTALLER_FAULTS = (
+    "NodeInstallerDegraded",
+    "InstallerControllerDegraded",
+    "InstallerPodPendingDegraded",
+    "InstallerPodContainerWaitingDegraded",
+    "InstallerPodNetworkingDegraded",
+    "MissingStaticPodControllerDegraded",
+)
+
+
+def _decide(cluster: Cluster, _settings: Json) -> Iterator[Finding]:
+    if is_hosted(cluster):
+        yield not_applicable(CHECK, "Cluster", "The control plane is hosted, so it has no static pods.")
+        return
+    gaps, has_operators = Gaps(cluster, CHECK), False
+    for namespace, read in _READS.items():
+        for operator in gaps.objects(read) or ():
+            has_operators = True
+            resource = Resource(read.api.kind, name="cluster")
+            if finding := _fallback(resource, operator) or _rollout(cluster, resource, namespace, operator):
+                yield finding
+    if not has_operators and not gaps.findings:
+        yield not_applicable(CHECK, "Cluster", "The cluster has no static-pod operators, as MicroShift has none.")
+    yield from gaps.findings
+
+
+def _fallback(resource: Resource, operator: Json) -> Finding | None:
+    fallback = condition(operator, "StaticPodFallbackRevisionDegraded")
+    if fallback is None or fallback.status != "True":
+        return None
+    message = f"Its newest revision did not start, so the node runs the last one that did. {why(fallback)}"
+    remedy = f"Take back the change that made the revision; {describe(resource)} shows how it failed."
+    return Finding(CHECK, "revision_fell_back", Severity.WARNING, resource, message, remedy, blocks=Blocks.ALL_UPDATES)
+
+
+def _rollout(cluster: Cluster, resource: Resource, namespace: str, operator: Json) -> Finding | None:
+    """lastFailedRevision is not looked at, since it stays after a retry has succeeded."""
+    latest = number_at(operator, "status", "latestAvailableRevision") or 0
+    behind = []
+    for status in list_at(operator, "status", "nodeStatuses"):
+        if (number_at(status, "currentRevision") or 0) < latest:
+            behind.append(text_at(status, "nodeName"))
+    if not behind:
+        return None
+    message = f"Revision {latest} has not reached {listed(behind)}."
+    installers = oc("get pods -l app=installer -o wide", namespace=namespace)
+    holding = [found for found in conditions(operator) if found.status == "True"]
+    # The operator's waits between retries grow to 10 minutes. A whole rollout takes well under an hour.
+    reasons = [
+        each for each in holding if each.type in _INSTALLER_FAULTS and cluster.has_lasted(each.since, 10 * MINUTE)
+    ]
+    reasons += [
+        each for each in holding if each.type == "NodeInstallerProgressing" and cluster.has_lasted(each.since, 2 * HOUR)
+    ]
+    if not reasons:
+        remedy = f"Wait for it to end; {installers} shows how far it is."
+        return Finding(CHECK, "rollout_in_progress", Severity.INFO, resource, message, remedy)
+    reason = reasons[0]
+    return Finding(
+        CHECK,
+        "rollout_stuck",
+        Severity.WARNING,
+        resource,
+        f"{message} {reason.type} has been True{for_how_long(reason.since, cluster.now)}. {why(reason)}",
+        f"Read the log of the newest installer pod, which {installers} lists, and {describe(resource)}.",
+        blocks=Blocks.ALL_UPDATES,
+        causes=tuple(map(unready_node, behind)),
+    )
+
+
+STATIC_PODS = health_check(
+    Check(
+        id=CHECK,
+        title="Static pods",
+        summary="A revision of etcd, the API server, the controller manager or the scheduler that does not reach every"
+        " control-plane node.",
+        decide=_decide,
+        reads=tuple(_READS.values()),
+        codes={
+            "rollout_stuck": "A node is behind, and its installer has failed for 10 minutes or the rollout has taken"
+            " 2 hours.",
+            "revision_fell_back": "A single node's API server has gone back to the last revision that started.",
+            "rollout_in_progress": "A revision is being rolled out.",
+            NOT_APPLICABLE: "The control plane is hosted, or the cluster has no static-pod operators.",
+        },
+    )
+)

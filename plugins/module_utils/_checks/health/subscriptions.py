@@ -1,0 +1,195 @@
+"""subscriptions: operators from OLM that cannot be installed or updated, from the catalog to the running version."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..._model.check import Check
+from ..._model.cluster import Cluster
+from ..._model.data import Condition, Json
+from ..._model.findings import Cause, Finding, Resource, Severity
+from ..._model.source import Read
+from ..common import kinds
+from ..common.gaps import Gaps
+from ..common.pod_trouble import POD_CODES
+from ..common.pods import unwell_pods
+from ..common.wording import describe, explained, for_how_long, listed, oc, quoted, why
+from ._causes import failed_calls, unwell_pods_in
+from ._frame import MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
+from ._olm import Catalog, InstallPlan, ServiceVersion, Subscription
+
+CHECK = "subscriptions"
+_SUBSCRIPTIONS = Read(kinds.SUBSCRIPTIONS, reduce=Subscription.of)
+_PLANS = Read(kinds.INSTALL_PLANS, reduce=InstallPlan.of)
+_VERSIONS = Read(kinds.SERVICE_VERSIONS, label_selector=kinds.NOT_COPIED, reduce=ServiceVersion.unless_copied)
+_CATALOGS = Read(kinds.CATALOG_SOURCES, reduce=Catalog.of)
+
+_CATALOG_IN_ERROR = re.compile(r"(?:from source|using catalog(?:source)?) ([a-z0-9.-]{1,253})/([a-z0-9.-]{1,253})")
+_CATALOG_GRACE_PERIOD = 10 * MINUTE
+_REMEDY_BY_CONDITION = {
+    "InstallPlanFailed": "Put right what its install plan names, and then delete that plan so that OLM makes another.",
+    "BundleUnpackFailed": "Make the bundle's image reachable. Then delete the failed unpack Job and the ConfigMap of"
+    " the same name in the catalog's namespace.",
+    "ResolutionFailed": "Check that the catalog has the package and the channel, and that no version is left over from"
+    " an earlier subscription.",
+    "InstallPlanMissing": "Its install plan was deleted. Create the subscription again.",
+    "CatalogSourcesUnhealthy": "Restore its catalog, or point it to one that `oc get catalogsources -A` lists.",
+}
+
+
+def _decide(cluster: Cluster, _settings: Json) -> Iterator[Finding]:
+    gaps = Gaps(cluster, CHECK)
+    catalogs: list[Catalog] = gaps.objects(_CATALOGS) or []
+    subscriptions: list[Subscription] = gaps.objects(_SUBSCRIPTIONS) or []
+    plans: list[InstallPlan] = gaps.objects(_PLANS) or []
+    versions: list[ServiceVersion] = gaps.objects(_VERSIONS) or []
+    if not (catalogs or subscriptions or plans or versions or gaps.findings):
+        yield not_applicable(CHECK, "Subscription", "The cluster does not use the Operator Lifecycle Manager.")
+    yield from _catalogs(cluster, catalogs)
+    current_plans = _current_plans(plans, subscriptions)
+    yield from _plans(current_plans)
+    for subscription in subscriptions:
+        if finding := _subscription(cluster, subscription):
+            yield finding
+    yield from _versions(cluster, versions, current_plans)
+    yield from gaps.findings
+
+
+def _catalogs(cluster: Cluster, catalogs: Sequence[Catalog]) -> Iterator[Finding]:
+    recent = []
+    for catalog in catalogs:
+        resource = catalog.resource
+        if catalog.state == "READY":
+            continue
+        if not cluster.has_lasted(catalog.since, _CATALOG_GRACE_PERIOD) and not _has_broken_pod(cluster, resource):
+            recent.append(f"{resource.name} is not ready")
+            continue
+        state = f"its connection is {quoted(catalog.state, 40)}" if catalog.state else "OLM has never connected to it"
+        message = f"The catalog is not ready: {state}. {catalog.explanation}".rstrip()
+        pods = oc("describe pods -l", f"olm.catalogSource={resource.name}", namespace=resource.namespace)
+        remedy = (
+            f"See why its pod does not serve with {pods}. On a disconnected cluster, mirror the catalog, or set"
+            " disableAllDefaultSources in the OperatorHub."
+        )
+        causes = (Cause(resource, POD_CODES),)
+        yield Finding(CHECK, "catalog_not_ready", Severity.WARNING, resource, message, remedy, causes=causes)
+    yield from settling(CHECK, "CatalogSource", recent)
+
+
+def _has_broken_pod(cluster: Cluster, catalog: Resource) -> bool:
+    """lastConnect moves with each attempt to connect, so a catalog's pod is the better clock."""
+    for pod in unwell_pods_in(cluster, [catalog.namespace or ""]):
+        if pod.workload == catalog and pod.trouble and cluster.has_lasted(pod.trouble.since, _CATALOG_GRACE_PERIOD):
+            return True
+    return False
+
+
+def _current_plans(plans: Sequence[InstallPlan], subscriptions: Sequence[Subscription]) -> list[InstallPlan]:
+    """OLM keeps old plans. One counts if a subscription points to it, or if its namespace has no later one."""
+    in_use = {subscription.plan for subscription in subscriptions}
+    newest: dict[str | None, int] = {}
+    for plan in plans:
+        newest[plan.resource.namespace] = max(plan.generation, newest.get(plan.resource.namespace, 0))
+    return [plan for plan in plans if plan.resource in in_use or plan.generation == newest[plan.resource.namespace]]
+
+
+def _plans(plans: Sequence[InstallPlan]) -> Iterator[Finding]:
+    for plan in plans:
+        resource, installs = plan.resource, listed(plan.versions) or "its operator"
+        if plan.phase == "Failed":
+            message = f"It has failed to install {installs}. {explained(plan.reason, plan.message)}"
+            remedy = (
+                f"A failed plan is never retried. Put right what {describe(resource)} names, and then delete the plan,"
+                " or subscribe again."
+            )
+            causes = tuple(failed_calls(plan.message))
+            yield Finding(CHECK, "install_plan_failed", Severity.WARNING, resource, message, remedy, causes=causes)
+        elif plan.phase == "RequiresApproval":
+            command = """patch --type merge -p '{"spec":{"approved":true}}' installplan"""
+            remedy = f"If that is wanted, run {oc(command, resource.name, namespace=resource.namespace)}."
+            message = f"It waits for approval to install {installs}."
+            yield Finding(CHECK, "approval_pending", Severity.INFO, resource, message, remedy)
+
+
+def _subscription(cluster: Cluster, subscription: Subscription) -> Finding | None:
+    by_type = {found.type: found for found in subscription.conditions if _is_failure(cluster, found)}
+    failure = next((by_type[name] for name in _REMEDY_BY_CONDITION if name in by_type), None)
+    if failure is None:
+        return None
+    causes = [Cause(subscription.plan)] if failure.type == "InstallPlanFailed" else []
+    if failure.type == "ResolutionFailed":
+        # Any broken catalog stops resolution. OLM names it as name/namespace, and in some versions the other way round.
+        for first, second in _CATALOG_IN_ERROR.findall(failure.message):
+            causes += [Cause(Resource("CatalogSource", second, first)), Cause(Resource("CatalogSource", first, second))]
+        causes.append(Cause(subscription.catalog, ("catalog_not_ready",)))
+    resource = subscription.resource
+    # Red Hat Advanced Cluster Management has a kind of the same name.
+    command = oc("describe subscriptions.operators.coreos.com", resource.name, namespace=resource.namespace)
+    message = f"{failure.type} has been True{for_how_long(failure.since, cluster.now)}. {why(failure)}"
+    remedy = f"{_REMEDY_BY_CONDITION[failure.type]} See {command}."
+    return Finding(CHECK, "subscription_failed", Severity.WARNING, resource, message, remedy, causes=tuple(causes))
+
+
+def _is_failure(cluster: Cluster, found: Condition) -> bool:
+    if found.type in ("InstallPlanFailed", "BundleUnpackFailed"):
+        return True
+    # The condition is also True while any other catalog is unhealthy, which that catalog's own finding covers.
+    if found.type == "CatalogSourcesUnhealthy" and "missing" not in found.message:
+        return False
+    return cluster.has_lasted(found.since, 10 * MINUTE)
+
+
+def _versions(cluster: Cluster, versions: Sequence[ServiceVersion], plans: Sequence[InstallPlan]) -> Iterator[Finding]:
+    waits_for: dict[tuple[str | None, str | None], list[Cause]] = {}
+    for plan in plans:
+        for name in plan.versions:
+            waits_for.setdefault((plan.resource.namespace, name), []).append(Cause(plan.resource))
+    for version in versions:
+        waits_for.setdefault((version.resource.namespace, version.replaces), []).append(Cause(version.resource))
+    for version in versions:
+        resource, code = version.resource, _version_fault(cluster, version)
+        if code is None:
+            continue
+        state = f"is {quoted(version.phase, 40)}" if version.phase else "has no phase"
+        lasted = for_how_long(version.unsuccessful_since, cluster.now)
+        message = f"It {state}, and has not succeeded{lasted}. {version.explanation}"
+        pods = oc("get pods", namespace=resource.namespace)
+        remedy = f"See what it lacks with {describe(resource)}, and its operator's pods with {pods}."
+        causes = [*waits_for.get((resource.namespace, resource.name), ())]
+        causes += [Cause(Resource("Deployment", resource.namespace, name), POD_CODES) for name in version.deployments]
+        yield Finding(CHECK, code, Severity.WARNING, resource, message, remedy, causes=tuple(causes))
+
+
+def _version_fault(cluster: Cluster, version: ServiceVersion) -> str | None:
+    if version.phase == "Succeeded":
+        return None
+    if version.phase == "Failed" and cluster.has_lasted(version.since, 2 * MINUTE):
+        return "csv_failed"
+    if not cluster.has_lasted(version.unsuccessful_since, 30 * MINUTE):
+        return None
+    return "csv_failed" if version.has_failed_since_success else "csv_stuck"
+
+
+SUBSCRIPTIONS = health_check(
+    Check(
+        id=CHECK,
+        title="Operators from OLM",
+        summary="Catalogs that are not ready, subscriptions and install plans that have failed, and"
+        " ClusterServiceVersions that do not succeed. Copies of a version are not read.",
+        decide=_decide,
+        reads=(_CATALOGS, _SUBSCRIPTIONS, _PLANS, _VERSIONS),
+        may_read=(unwell_pods(None),),
+        codes={
+            "catalog_not_ready": "A CatalogSource has not been READY for 10 minutes.",
+            "subscription_failed": "A subscription's plan or bundle has failed, or for 10 minutes it could not be"
+            " resolved or has lacked its catalog or its plan.",
+            "install_plan_failed": "An InstallPlan that no later one has replaced is Failed, which is final.",
+            "csv_failed": "A ClusterServiceVersion has been Failed for 2 minutes, or has kept failing for 30.",
+            "csv_stuck": "A ClusterServiceVersion has not succeeded for 30 minutes.",
+            "approval_pending": "An InstallPlan waits for manual approval.",
+            SETTLING: "Some catalogs are not ready, and are still within their grace period.",
+            NOT_APPLICABLE: "The cluster has none of OLM's objects.",
+        },
+    )
+)

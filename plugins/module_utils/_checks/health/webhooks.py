@@ -1,0 +1,181 @@
+"""webhooks: admission and conversion webhooks whose service is down, so that the requests they cover fail."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..._model.check import Check
+from ..._model.cluster import Cluster
+from ..._model.data import Condition, Json, conditions, list_at, text_at, time_at
+from ..._model.findings import Cause, Finding, Resource, Severity
+from ..._model.kinds import Api, operator_api
+from ..._model.name_rules import NAMESPACE
+from ..._model.source import Read
+from ..._text.display import counted
+from ..common.gaps import Gaps, context
+from ..common.kinds import SERVICES
+from ..common.pods import unwell_pods
+from ..common.wording import describe, explained, listed, oc
+from ._causes import behind_service, installed_by
+from ._frame import MINUTE, SETTLING, health_check, is_hosted, settling
+
+CHECK = "webhooks"
+_BROKEN = "webhook_broken"
+# OpenShift defines none. This outlasts a restart of the backend, and the drain of its node.
+_GRACE_PERIOD = 10 * MINUTE
+_ADMISSION = "admissionregistration.k8s.io"
+_ENDPOINTS = Api("", "v1", "endpoints", "Endpoints")
+_API_SERVER = Read(operator_api("KubeAPIServer"), name="cluster")
+_CONVERSION = "CRDConversionWebhookConfigurationError"
+_SERVICE_IN_ERROR = re.compile(r"(?:find service |lookup |https://)([a-z0-9-]{1,63})\.([a-z0-9-]{1,63})(?:\.svc|:)")
+
+
+@dataclass(frozen=True, slots=True)
+class Webhook:
+    name: str
+    configuration: Resource | None = None
+    service: Resource | None = None
+    causes: tuple[Cause, ...] = ()
+
+
+def _webhooks_of(configuration: Json) -> list[Webhook]:
+    """Those that call a service, and fail a request when it is down."""
+    resource, webhooks = Resource.of(text_at(configuration, "kind"), configuration), []
+    for entry in list_at(configuration, "webhooks"):
+        namespace, name = (text_at(entry, "clientConfig", "service", key) for key in ("namespace", "name"))
+        if NAMESPACE.fullmatch(namespace) and NAMESPACE.fullmatch(name) and entry.get("failurePolicy") != "Ignore":
+            service = Resource("Service", namespace, name)
+            webhooks.append(Webhook(text_at(entry, "name"), resource, service, tuple(installed_by(configuration))))
+    return webhooks
+
+
+def _configurations(kind: str) -> Read:
+    return Read(Api(_ADMISSION, "v1", f"{kind.lower()}s", kind), reduce=_webhooks_of)
+
+
+_READ_BY_CONDITION = {
+    "ValidatingAdmissionWebhookConfigurationError": _configurations("ValidatingWebhookConfiguration"),
+    "MutatingAdmissionWebhookConfigurationError": _configurations("MutatingWebhookConfiguration"),
+}
+
+Failure = tuple[Webhook, str]
+"""A webhook, and a sentence on why it cannot be called."""
+
+
+def _decide(cluster: Cluster, _settings: Json) -> Iterator[Finding]:
+    """The API server's operator tries each webhook from where it is called. Without it, the services are looked at."""
+    gaps = Gaps(cluster, CHECK)
+    operators = [] if is_hosted(cluster) else gaps.objects(_API_SERVER) or []
+    verdicts = [each for operator in operators for each in conditions(operator) if _is_about_webhooks(each)]
+    failures: list[Failure] = []
+    recent = []
+    for verdict in verdicts:
+        if verdict.status == "True" and cluster.has_lasted(verdict.since, _GRACE_PERIOD):
+            failures += _reported_failures(cluster, verdict)
+        elif verdict.status == "True":
+            recent.append(verdict.type)
+    if not verdicts:
+        failures += _failures_of_services(gaps)
+    by_service: dict[Resource | None, list[Failure]] = {}
+    for webhook, reason in failures:
+        by_service.setdefault(webhook.service, []).append((webhook, reason))
+    for service, alike in by_service.items():
+        yield _finding(cluster, service, alike)
+    yield from settling(CHECK, "KubeAPIServer", recent)
+    yield from gaps.findings
+
+
+def _is_about_webhooks(found: Condition) -> bool:
+    return found.type in _READ_BY_CONDITION or found.type == _CONVERSION
+
+
+def _reported_failures(cluster: Cluster, verdict: Condition) -> Iterator[Failure]:
+    """The message has a line for each webhook: its name, or its CRD's, and then the error."""
+    known: dict[str, list[Webhook]] = {}
+    if verdict.type in _READ_BY_CONDITION:
+        for webhooks in context(cluster, _READ_BY_CONDITION[verdict.type]):
+            for webhook in webhooks:
+                known.setdefault(webhook.name, []).append(webhook)
+    for line in verdict.message.strip().splitlines() or [""]:
+        name, _, error = line.partition(": ")
+        if not error:
+            name, error = "", line
+        in_error = _SERVICE_IN_ERROR.search(error)
+        service = Resource("Service", in_error[2], in_error[1]) if in_error else None
+        # A webhook's name is unique only within its configuration.
+        candidates = [each for each in known.get(name, ()) if service in (None, each.service)]
+        is_certain = len({each.service for each in candidates}) == 1
+        yield candidates[0] if is_certain else Webhook(name, service=service), explained(verdict.reason, error)
+
+
+def _failures_of_services(gaps: Gaps) -> Iterator[Failure]:
+    webhooks: list[Webhook] = []
+    for read in _READ_BY_CONDITION.values():
+        for of_configuration in gaps.objects(read) or ():
+            webhooks += of_configuration
+    services = list(dict.fromkeys(webhook.service for webhook in webhooks if webhook.service))
+    # This makes the requests at once, and reports those that fail together.
+    gaps.objects_of_all([Read(SERVICES, service.namespace, service.name) for service in services])
+    gaps.objects_of_all([Read(_ENDPOINTS, service.namespace, service.name) for service in services])
+    reasons = {service: _why_down(gaps.cluster, service) for service in services}
+    for webhook in webhooks:
+        if webhook.service and (reason := reasons[webhook.service]):
+            yield webhook, reason
+
+
+def _why_down(cluster: Cluster, service: Resource) -> str | None:
+    read = Read(SERVICES, service.namespace, service.name)
+    if Gaps(cluster, CHECK).objects(read) == [] and not cluster.source.limitation(read):
+        return "The service does not exist."
+    for endpoints in context(cluster, Read(_ENDPOINTS, service.namespace, service.name)):
+        changed = time_at(endpoints, "metadata", "annotations", "endpoints.kubernetes.io/last-change-trigger-time")
+        has_address = any(list_at(subset, "addresses") for subset in list_at(endpoints, "subsets"))
+        since = changed or time_at(endpoints, "metadata", "creationTimestamp")
+        if not has_address and cluster.has_lasted(since, _GRACE_PERIOD):
+            return "The service has no ready pod."
+    return None
+
+
+def _finding(cluster: Cluster, service: Resource | None, failures: Sequence[Failure]) -> Finding:
+    webhooks = [webhook for webhook, _reason in failures]
+    names = list(dict.fromkeys(webhook.name for webhook in webhooks))
+    message = f"Requests fail that need {counted(len(names), 'webhook')}: {listed(names)}. {failures[0][1]}"
+    configurations = [webhook.configuration for webhook in webhooks if webhook.configuration]
+    if configurations:
+        message += f" See {listed(map(str, configurations), 3)}."
+    if service is None:
+        resource = Resource("KubeAPIServer", name="cluster")
+        remedy = f"Read each webhook's error with {describe(resource)}, and restore the pods behind its service."
+        return Finding(CHECK, _BROKEN, Severity.WARNING, resource, message, remedy)
+    remedy = (
+        f"Restore the service and its pods; see {oc('get services,pods', namespace=service.namespace)}. Remove the"
+        " webhook only if its operator is gone for good, since that switches off what it enforces."
+    )
+    causes = behind_service(cluster, service.namespace or "", service.name or "")
+    causes += [cause for webhook in webhooks for cause in webhook.causes]
+    return Finding(CHECK, _BROKEN, Severity.WARNING, service, message, remedy, causes=tuple(causes))
+
+
+WEBHOOKS = health_check(
+    Check(
+        id=CHECK,
+        title="Webhooks",
+        summary="Admission and conversion webhooks that cannot be called, as one finding for each service. Where the"
+        " API server's operator gives no verdict, as on a hosted control plane, the admission webhooks' services are"
+        " looked at.",
+        decide=_decide,
+        reads=(_API_SERVER,),
+        may_read=(
+            *_READ_BY_CONDITION.values(),
+            Read(SERVICES),
+            Read(_ENDPOINTS),
+            unwell_pods(None),
+        ),
+        codes={
+            _BROKEN: "A webhook whose failurePolicy is not Ignore has been unreachable for 10 minutes.",
+            SETTLING: "A webhook is unreachable, and is still within its grace period.",
+        },
+    )
+)
