@@ -4,11 +4,35 @@ from __future__ import annotations
 
 from .._model.check import Check
 from .crd_fields.check import CRD_FIELDS
+from .health.api_services import API_SERVICES
+from .health.cluster_operators import CLUSTER_OPERATORS
+from .health.cluster_version import CLUSTER_VERSION
+from .health.machine_config_pools import MACHINE_CONFIG_POOLS
+from .health.machines import MACHINE_HEALTH
+from .health.nodes import NODE_HEALTH
+from .health.platform_pods import PLATFORM_PODS
+from .health.static_pods import STATIC_PODS
+from .health.storage import STORAGE
+from .health.subscriptions import SUBSCRIPTIONS
+from .health.terminating import TERMINATING
+from .health.webhooks import WEBHOOKS
 from .installer_pods.check import INSTALLER_PODS
 from .machine_labels.check import MACHINE_LABELS
 
 # Checks run, and reports show them, in this order.
 _CHECKS: tuple[Check, ...] = (
+    CLUSTER_VERSION,
+    CLUSTER_OPERATORS,
+    NODE_HEALTH,
+    MACHINE_CONFIG_POOLS,
+    MACHINE_HEALTH,
+    STATIC_PODS,
+    PLATFORM_PODS,
+    WEBHOOKS,
+    API_SERVICES,
+    SUBSCRIPTIONS,
+    TERMINATING,
+    STORAGE,
     CRD_FIELDS,
     MACHINE_LABELS,
     INSTALLER_PODS,
