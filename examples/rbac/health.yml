@@ -15,7 +15,7 @@ items:
         resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
         verbs: [get, list]
       - apiGroups: [apiregistration.k8s.io]
-        resources: ['']
+        resources: [apiservices]
         verbs: [get, list]
       - apiGroups: [config.openshift.io]
         resources: [clusteroperators]

@@ -31,7 +31,7 @@ class Rights:
         for read in reads:
             # Whoever may list a kind can read each of its objects anyway.
             verbs = ["get"] if read.name else ["get", "list"]
-            self.allow(read.namespace, read.api.group, read.api.plural, read.name, *verbs)
+            self.allow(read.namespace, read.api.group, _plural(read.api), read.name, *verbs)
 
     def allow_check(self, check):
         self.allow_reads([*default_reads(check), *check.may_read])
@@ -39,7 +39,7 @@ class Rights:
     def allow_fix(self, check):
         api, (verb, subresource) = check.fix.api, check.fix.operation.rights
         for namespace in {read.namespace for read in (*default_reads(check), *check.may_read) if read.api == api}:
-            self.allow(namespace, api.group, "/".join(filter(None, (api.plural, subresource))), None, verb)
+            self.allow(namespace, api.group, "/".join(filter(None, (_plural(api), subresource))), None, verb)
             for rule in check.fix.extra_rights:
                 for resource in rule["resources"]:
                     for name in rule.get("resourceNames", [None]):
@@ -58,6 +58,11 @@ class Rights:
             names = {"resourceNames": [name]} if name else {}
             rules[namespace].append({"apiGroups": [group], "resources": resources, **names, "verbs": [*verbs]})
         return dict(sorted(rules.items(), key=lambda item: item[0] or ""))
+
+
+def _plural(api):
+    """A check in the users' format names only its kind. The test on a real server shows that this guess is right."""
+    return api.plural or f"{api.kind.lower()}s"
 
 
 def default_reads(check):

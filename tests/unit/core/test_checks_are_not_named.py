@@ -27,6 +27,8 @@ MAY_NAME_CHECKS = (
     "plugins/doc_fragments/*",
     "roles/checks/defaults/*",
     "roles/*/meta/argument_specs.yml",
+    # Insights names its own gatherers, and one of them as we name a check.
+    "plugins/module_utils/_sources/gather/insights.py",
     # Journals have causes, and no checks.
     "plugins/plugin_utils/_journal/*",
 )
