@@ -3,6 +3,7 @@
 - name: Find the journals
   hosts: all:localhost
   gather_facts: false
+  strategy: linear
   tags: always
   vars:
     __fleetward_nodes: "{{ groups.openshift_bootstrap | default([]) }}"
@@ -32,6 +33,7 @@
 - name: Diagnose the journals
   hosts: openshift_bootstrap
   gather_facts: false
+  strategy: linear
   tasks:
     - name: Diagnose, and keep an unreadable journal for the report
       block:
@@ -51,6 +53,7 @@
 - name: Report
   hosts: openshift_bootstrap
   gather_facts: false
+  strategy: linear
   tags: always
   tasks:
     - name: Write the reports

@@ -3,20 +3,36 @@
 - name: Require a bootstrap node
   hosts: all:localhost
   gather_facts: false
+  strategy: linear
   tags: always
+  vars:
+    __fleetward_nodes: "{{ groups.openshift_bootstrap | default([]) }}"
+    __fleetward_path: "{{ bootstrap_journal_path | default('', true) }}"
   tasks:
     - name: Fail when no bootstrap node matches # noqa: run-once[task]
       ansible.builtin.fail:
         msg: No bootstrap node matches; check the inventory's group openshift_bootstrap and any --limit.
-      when: groups.openshift_bootstrap | default([]) | intersect(ansible_play_hosts_all) | length == 0
+      when:
+        - __fleetward_nodes | intersect(ansible_play_hosts_all) | length == 0
+        - __fleetward_nodes | length > 0 or __fleetward_path | length == 0 or ansible_limit is defined
       run_once: true
 
     - name: Start afresh
       ansible.builtin.import_tasks: tasks/reset.yml
 
+    - name: Stand in a host for the installer's log when the inventory has no bootstrap node # noqa: run-once[task]
+      ansible.builtin.add_host:
+        name: install
+        groups: openshift_bootstrap
+        bootstrap_journal_until: "{{ bootstrap_journal_until | default('bootstrap', true) }}"
+      when: __fleetward_nodes | length == 0
+      changed_when: false
+      run_once: true
+
 - name: Watch the bootstrap nodes
   hosts: openshift_bootstrap
   gather_facts: false
+  strategy: linear
   ignore_unreachable: true
   tasks:
     - name: Watch, and keep a failed node for the report
@@ -40,6 +56,7 @@
 - name: Report
   hosts: openshift_bootstrap
   gather_facts: false
+  strategy: linear
   tags: always
   tasks:
     - name: Write the reports

@@ -1,4 +1,4 @@
-"""Follows a node's journal from the controller, and prints its lines as they come."""
+"""Follows a node's journal or the installer's log from the controller, and prints its lines as they come."""
 
 from __future__ import annotations
 
@@ -31,9 +31,13 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         result: Json = super().run(tmp, task_vars)
         try:
-            return {**result, **self._watch(str((task_vars or {}).get("inventory_hostname")))}
+            result |= self._watch(str((task_vars or {}).get("inventory_hostname")))
         except FleetwardError as error:
-            return {**result, **failure(str(error))}
+            result |= failure(str(error))
+        # Ansible prints a failed task's whole result, and on one line unless it is told this.
+        if result.get("failed") and not self._task.failed_when:
+            result["_ansible_verbose_always"] = True
+        return result
 
     def _watch(self, host: str) -> Json:
         args = plain(self._task.args)

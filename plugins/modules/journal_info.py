@@ -5,11 +5,11 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: journal_info
-short_description: Diagnose a saved OpenShift bootstrap log
+short_description: Diagnose an OpenShift install from its saved logs
 version_added: 0.1.0
 description:
   - Reads a saved log on the controller, folds its noise away, and names the likeliest cause of a failed install.
-  - A failing bootstrap does not fail the task. A log that cannot be read does.
+  - A failing install does not fail the task. A log that cannot be read does.
   - Passwords, pull secrets, tokens and keys are redacted from the result.
 author: The Fleetward maintainers
 extends_documentation_fragment:
@@ -17,8 +17,8 @@ extends_documentation_fragment:
 options:
   path:
     description:
-      - A log in one of journalctl's formats, C(.openshift_install.log), a folder, or a bundle from
-        C(openshift-install gather bootstrap). A file may be gzipped.
+      - A log in one of journalctl's formats, C(.openshift_install.log), an install folder, or a bundle from
+        C(openshift-install gather bootstrap) or C(agent-gather). A file may be compressed with gzip or xz.
     type: str
     required: true
   show:
@@ -47,16 +47,24 @@ EXAMPLES = r"""
 
 RETURN = r"""
 status:
-  description: V(failing) means that a cause stands, and no attempt has since got past the stage where it arose.
+  description:
+    - How the newest attempt stands. V(failing) means that a cause stands, in any phase.
+    - V(complete) means that bootstrap has completed and nothing has failed since. RV(phase) tells whether the whole
+      install has.
   returned: when the log was read
   type: str
   choices: [complete, failing, in_progress, empty]
+phase:
+  description: Where the install failed, or else where it is. It is null for an empty log.
+  returned: when the log was read
+  type: str
+  choices: [assets, infrastructure, hosts, bootstrap, operators, installed]
 summary:
   description: The diagnosis in a sentence or two.
   returned: when the log was read
   type: str
 stage:
-  description: The last milestone, or null.
+  description: The last milestone up to V(complete), or null.
   returned: when the log was read
   type: str
   sample: api_up
@@ -75,6 +83,11 @@ causes:
   returned: when the log was read
   type: list
   elements: dict
+unexplained:
+  description: The last five errors since the last milestone that no rule knows.
+  returned: when the log was read
+  type: list
+  elements: str
 lines:
   description: The filtered log.
   returned: when the log was read

@@ -5,19 +5,38 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: journal_watch
-short_description: Follow an OpenShift bootstrap live, with the noise folded away
+short_description: Follow an OpenShift install live, with the noise folded away
 version_added: 0.1.0
 description:
   - Follows the host's journal through Ansible's connection or the journal gateway, and prints what matters as it comes.
+  - With O(path), follows the log of C(openshift-install) on the controller instead.
   - Waits for a node that is not up yet, and resumes by cursor after a lost connection or a reboot.
-  - Fails, with the diagnosis, unless bootstrap completes within O(timeout). A node that has vanished is no success.
+  - Fails, with the diagnosis, unless the install reaches O(until) within O(timeout).
+  - A node that has vanished is no success.
   - Returns all that M(fleetward.openshift.journal_info) does but C(files), also when it fails.
 author: The Fleetward maintainers
 extends_documentation_fragment:
   - fleetward.openshift.journal
 options:
+  path:
+    description:
+      - Follow this growing file or named pipe on the controller, such as C(.openshift_install.log), and not the host.
+      - It is read from its start, and need not exist yet. A pipe that is closed while a cause stands ends the watch.
+    type: str
+  until:
+    description: Succeed when V(bootstrap) is complete, or only when the cluster is V(installed), which needs O(path).
+    type: str
+    choices: [bootstrap, installed]
+    default: bootstrap
+  fail_fast:
+    description:
+      - Fail as soon as a cause has stood for this long, as seconds or a duration such as V(5m).
+      - Without it, a failing install is watched until O(timeout), since it may yet recover.
+    type: raw
   units:
-    description: The systemd units to follow, by whole name. An empty list follows the whole journal.
+    description:
+      - The systemd units to follow, by whole name. An empty list follows the whole journal.
+      - C(bootkube.service) brings C(progress.service) and C(install-to-disk.service) with it, as they finish its work.
     type: list
     elements: str
     default:
@@ -81,7 +100,14 @@ EXAMPLES = r"""
     timeout: 45m
     save_to: "journals/{{ inventory_hostname }}.json"
 
-- name: Follow it through the journal gateway
+- name: Gate a pipeline on the whole install
+  fleetward.openshift.journal_watch:
+    path: install/.openshift_install.log
+    until: installed
+    fail_fast: 5m
+    timeout: 2h
+
+- name: Follow the node through the journal gateway
   fleetward.openshift.journal_watch:
     gateway: bootstrap.ocp.example.com
     client_cert: install/tls/journal-gatewayd.crt
@@ -90,12 +116,17 @@ EXAMPLES = r"""
 
 RETURN = r"""
 status:
-  description: How bootstrap stood when the watch ended. Only V(complete) lets the task succeed.
+  description: How the install stood when the watch ended. Only V(complete) lets the task succeed.
   returned: unless an option is wrong or O(background=true)
   type: str
   choices: [complete, failing, in_progress, empty]
+phase:
+  description: Where the install failed, or else where it was when the watch ended.
+  returned: with RV(status)
+  type: str
+  choices: [assets, infrastructure, hosts, bootstrap, operators, installed]
 cursor:
-  description: The last entry that was read, from which O(cursor) goes on.
+  description: The last entry that was read, from which O(cursor) goes on. It is null with O(path).
   returned: with RV(status)
   type: str
 findings:

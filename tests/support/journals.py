@@ -118,12 +118,12 @@ def as_json(lines, indent=None):
     return "".join(json.dumps(fields(line), indent=indent) + "\n" for line in lines)
 
 
-def tar(files, mode="w:gz"):
+def tar(files, mode="w:gz", top="log-bundle-20250311/"):
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode=mode) as archive:
         for name, content in files.items():
             data = content if isinstance(content, bytes) else content.encode()
-            info = tarfile.TarInfo(f"log-bundle-20250311/{name}")
+            info = tarfile.TarInfo(top + name)
             info.size = len(data)
             archive.addfile(info, io.BytesIO(data))
     return buffer.getvalue()
@@ -154,3 +154,31 @@ def read(folder, content, name="saved.log", **options):
 
 def ids(result):
     return [cause["id"] for cause in result["causes"]]
+
+
+NEW_RUN = "DEBUG OpenShift Installer 4.18.1"
+CREATING = """INFO Consuming Install Config from target directory
+INFO Creating infrastructure resources...
+INFO Waiting up to 15m0s (until 9:15AM UTC) for network infrastructure to become ready...
+INFO Network infrastructure is ready
+INFO Control-plane machines are ready"""
+BOOTSTRAPPING = """INFO Waiting up to 20m0s (until 9:20AM UTC) for the Kubernetes API at https://a.example.com...
+INFO API v1.31.6 up
+INFO Waiting up to 45m0s (until 9:50AM UTC) for bootstrapping to complete...
+INFO Waiting for the bootstrap etcd member to be removed...
+INFO Destroying the bootstrap resources..."""
+INITIALIZING = """INFO Waiting up to 40m0s (until 10:30AM UTC) for the cluster at https://a.test to initialize...
+DEBUG Still waiting for the cluster to initialize: Cluster operator console is not available: x509: signed by unknown authority"""  # noqa: E501
+INSTALLED = '''INFO Install complete!
+INFO Login to the console with user: "kubeadmin", and password: "aaaaa-BBBBB-ccccc-DDDDD"'''
+WHOLE_INSTALL = "\n".join([NEW_RUN, CREATING, BOOTSTRAPPING, INITIALIZING, INSTALLED])
+
+
+def installer_log(*outputs, start=START, minutes_apart=0):
+    """Console output as .openshift_install.log has it."""
+    lines = []
+    for number, line in enumerate("\n".join(outputs).splitlines()):
+        level, _, text = line.partition(" ")
+        moment = start + timedelta(minutes=number * minutes_apart)
+        lines.append(f'time="{moment:%Y-%m-%dT%H:%M:%SZ}" level={level.lower()} msg={json.dumps(text)}\n')
+    return "".join(lines)

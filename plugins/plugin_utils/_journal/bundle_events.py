@@ -1,4 +1,4 @@
-"""A bundle's service records and failed containers, told as log entries."""
+"""A bundle's service records, unit and host states, and failed containers, told as log entries."""
 
 from __future__ import annotations
 
@@ -16,6 +16,9 @@ TAIL_LINES = 30
 TAIL_BYTES = 8 * 1024
 
 _CONTAINER_ID = re.compile(r"-[0-9a-f]{12,64}$")
+_LISTED_AS_FAILED = re.compile(r"^[^\w\n]*(?P<unit>\S+\.service) +\S+ +failed ", re.MULTILINE)
+_STATUS = re.compile(r"\A\W*(?P<unit>\S+\.service)\b.*?^ *(?P<state>Active: [^\r\n]*)", re.MULTILINE | re.DOTALL)
+_HOST_ROW = re.compile(r"^ *(?P<id>[0-9a-f-]{36}) *\|(?P<info>[^|]*)\| *(?P<status>[\w-]+) *\|", re.MULTILINE)
 _STOPPED_BY_REQUEST = (137, 143)
 
 
@@ -34,6 +37,23 @@ def service_events(unit: str, records: Any) -> list[Entry]:
         message = str(end.get("errorMessage") or failed.get("errorMessage") or "")
         lines = [*_tail(message), f"{unit}.service ended in failure{stage}"]
     return [(seconds_of(end.get("timestamp")), f"{unit} record", line, {}) for line in lines]
+
+
+def failed_units(text: str, node: str) -> list[Entry]:
+    """From the output of systemctl list-units or systemctl status."""
+    source = f"{node}/systemd" if node else "systemd"
+    if status := _STATUS.match(text):
+        return [(None, source, f"{status['unit']}: {status['state']}", {})]
+    return [(None, source, f"{unit}: Active: failed", {}) for unit in _LISTED_AS_FAILED.findall(text)]
+
+
+def host_states(table: str) -> list[Entry]:
+    """Each row of the assisted service's table of hosts, in the words of that service's events."""
+    entries: list[Entry] = []
+    for row in _HOST_ROW.finditer(table):
+        text = f"Host {row['id']}: updated status from earlier to {row['status']} ({row['info'].strip()})"
+        entries.append((None, "hosts-status", text, {}))
+    return entries
 
 
 def _tail(text: str) -> list[str]:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...module_utils._expressions import Expression
-from .entry import MAX_MESSAGE, Entry, document, shorten
+from .entry import MAX_MESSAGE, Entry, Line, document, shorten
 from .redact import quote
 from .rules import Patterns
-from .waits import Line
 
 _MAX_REMEMBERED = 20_000
 
@@ -24,12 +23,25 @@ class Selection:
     where: Expression | None = None
 
     def allows(self, entry: Entry) -> bool:
-        text = entry[2]
+        _, _, text, _ = entry
         if self.include and not any(pattern.search(text) for pattern in self.include):
             return False
         if self.exclude and any(pattern.search(text) for pattern in self.exclude):
             return False
         return self.where is None or self.where.matches(document(entry))
+
+
+@dataclass(slots=True)
+class Display:
+    """What to show for one entry."""
+
+    show: bool = False
+    once: bool = False
+    """Show it if no line like it has been shown."""
+    text: str | None = None
+    """Our own words, in place of the log's."""
+    notes: list[str] = field(default_factory=list)
+    key: Hashable = None
 
 
 @dataclass(slots=True)
@@ -69,8 +81,13 @@ class Digest:
         count = self._counts[number] = self._counts.get(number, 0) + 1
         return count
 
+    def now_and_again(self, *key: Hashable) -> bool:
+        """Count an event. It is worth a line the first four times, and then at each doubling."""
+        count = self.count(key)
+        return count <= 4 or count & (count - 1) == 0
+
     def add(self, line: Line, notes: tuple[str, ...] = (), key: Hashable = None) -> None:
-        shown = Shown((line[0], line[1], shorten(line[2], MAX_MESSAGE)), notes)
+        shown = Shown(line._replace(text=shorten(line.text, MAX_MESSAGE)), notes)
         number = None if key is None else hash(key)
         self._added += 1
         if len(self._start) < self._start_size:

@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...module_utils._model.data import Json
 from ...module_utils._text.durations import format_time
 
 Entry = tuple[float | None, str, str, Mapping[str, Any]]
 """Time in seconds, who logged it, the message and the journal's fields. A plain tuple, as there are millions."""
+
+INSTALLER = "installer"
+"""The sender of the lines of openshift-install."""
 
 DATED = 1e8
 """A time below this has no date: it counts from midnight or from boot."""
@@ -20,6 +23,24 @@ LATEST = 1e11
 MAX_MESSAGE = 16 * 1024
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?")
+
+
+class Line(NamedTuple):
+    """An entry that is not noise."""
+
+    time: float | None
+    source: str
+    text: str
+
+    @property
+    def node(self) -> str:
+        """The node that it comes from, if that is not the bootstrap node."""
+        return self.source.rpartition("/")[0] if not self.source.startswith("/") else ""
+
+    @property
+    def is_error(self) -> bool:
+        """Whether the installer gave it the level of an error."""
+        return self.text.startswith(("ERROR ", "FATAL "))
 
 
 def strip_escapes(text: str) -> str:
@@ -61,6 +82,13 @@ def entries_of(record: Json) -> list[Entry]:
     source = field_text(record.get("SYSLOG_IDENTIFIER") or record.get("_COMM") or record.get("_SYSTEMD_UNIT"))[:100]
     lines = strip_escapes(field_text(record.get("MESSAGE"))).replace("\r", "\n").split("\n")
     return [(time, source, line, record) for line in lines if line.strip()]
+
+
+def record_of(entry: Entry) -> Json:
+    """The reverse of `entries_of`, for a line of any log."""
+    time, source, text, fields = entry
+    stamp = {} if time is None else {"__REALTIME_TIMESTAMP": str(round(time * 1e6))}
+    return {**fields, **stamp, "SYSLOG_IDENTIFIER": source, "MESSAGE": text}
 
 
 def document(entry: Entry) -> Json:

@@ -69,6 +69,10 @@ class Gateway:
                 raise InputError(f"{self._name} refuses the client certificate; use this install's.") from None
             raise UnavailableError(one_line(getattr(error, "strerror", None) or error, 200)) from None
 
+    def lacks(self, cursor: str, page: Page) -> bool:
+        # No record is filtered out of a page, so it would have started with this one.
+        return True
+
     def _connection(self) -> http.client.HTTPConnection:
         if self._context:
             return http.client.HTTPSConnection(self._host, self._port, timeout=TIMEOUT, context=self._context)

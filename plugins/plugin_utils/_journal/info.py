@@ -12,10 +12,11 @@ from ...module_utils._text.display import counted
 from ...module_utils._text.files import MIB
 from ...module_utils._validation import validate
 from .._paths import locate
-from .causes import listed
 from .diagnosis import diagnose, failure, finding
 from .options import SHARED_SPEC, build_engine
+from .ranking import listed
 from .saved import Saved
+from .snapshots import add_snapshots
 from .text import MAX_LINE
 
 SPEC: dict[str, Json] = {
@@ -33,23 +34,34 @@ def journal_info(args: Json, playbook_dir: str = ".", say: Callable[[str], None]
             raise InputError("path must name a saved log, a folder or a gather bundle.")
         engine = build_engine(params, playbook_dir)
         with tempfile.TemporaryDirectory(prefix="fleetward-bundle-") as scratch:
-            saved = Saved(locate(params["path"], playbook_dir), params["max_expanded_mib"] * MIB, scratch)
+            path = locate(params["path"], playbook_dir)
+            saved = Saved(path, params["max_expanded_mib"] * MIB, scratch, engine.install.rules)
             for entries in saved.entries():
                 engine.feed(entries)
+            add_snapshots(engine, saved.contents, saved.near)
     except FleetwardError as error:
         return failure(str(error))
-    result = {**diagnose(engine), "files": saved.files}
-    if saved.unread:
-        message = f"Not everything was read: {listed(saved.unread)}."
-        result["findings"].append(finding("file_unread", Severity.UNKNOWN, message, "Save or gather it again."))
-    if saved.overlong:
-        message = f"Only the first {MAX_LINE // MIB} MiB of {counted(saved.overlong, 'longer line')} was read."
-        remedy = "Check that the log has kept its line ends."
-        result["findings"].append(finding("line_too_long", Severity.UNKNOWN, message, remedy))
+    result = {**diagnose(engine), "files": [log.name for log in saved.logs]}
+    result["findings"] += _about_the_files(saved)
     if params["show"]:
         for line in _for_reading(result):
             say(line)
     return result
+
+
+def _about_the_files(saved: Saved) -> Iterator[Json]:
+    if saved.contents.unread:
+        message = f"Not everything was read: {listed(saved.contents.unread)}."
+        yield finding("file_unread", Severity.UNKNOWN, message, "Save or gather it again.")
+    if overlong := sum(log.overlong for log in saved.logs):
+        message = f"Only the first {MAX_LINE // MIB} MiB of {counted(overlong, 'longer line')} was read."
+        yield finding("line_too_long", Severity.UNKNOWN, message, "Check that the log has kept its line ends.")
+    if backwards := listed(log.name for log in saved.logs if log.order.was_reversed):
+        message = f"The newest line comes first in {backwards}, so it was read from its end."
+        yield finding("journal_reversed", Severity.INFO, message, "Save journals without -r.")
+    if saved.left_out:
+        message = f"{saved.left_out} was left out, because the install has been started again since it was gathered."
+        yield finding("bundle_outdated", Severity.INFO, message, "To read that bundle, give its own path.")
 
 
 def _for_reading(result: Json) -> Iterator[str]:
@@ -59,4 +71,6 @@ def _for_reading(result: Json) -> Iterator[str]:
         yield f"Cause {number}, {cause['id']}: {cause['summary']}"
         yield from (f"  Evidence: {line}" for line in cause["evidence"])
         yield f"  Remedy: {cause['remedy']}"
+    if not result["causes"]:
+        yield from (f"Unexplained: {line}" for line in result["unexplained"])
     yield result["summary"]

@@ -19,6 +19,7 @@ MAX_PAGE_BYTES = 32 * 1024 * 1024
 
 _STATUS = re.compile(r"^fleetward-status=(\d+)$", re.MULTILINE)
 _END = "fleetward-end"
+_FEW = 5
 _NOT_FOUND = "127"
 _NOT_ALLOWED = re.compile(r"due to insufficient permissions|You are currently not seeing messages")
 _HOPELESS = re.compile(r"Permission denied|Failed to seek|Failed to add match|nrecognized opt")
@@ -30,19 +31,30 @@ class Journalctl:
         # Without --all a long message is null.
         self._arguments = ["--no-pager", "--all", "--output=json"]
         self._arguments += [f"--directory={directory}"] if directory else []
-        for number, (field, values) in enumerate(matches.items()):
-            self._arguments += ["+"] * (number > 0) + [f"{field}={value}" for value in values]
+        self._matches: list[str] = []
+        for field, values in matches.items():
+            if self._matches:
+                self._matches.append("+")
+            self._matches += [f"{field}={value}" for value in values]
 
-    def command(self, cursor: str | None) -> str:
+    def fetch(self, cursor: str | None) -> Page:
+        return self._run(self._command(cursor, self._matches, PAGE), cursor)
+
+    def lacks(self, cursor: str, page: Page) -> bool:
+        """The record may only be another unit's, so ask for it among all of them."""
+        unfiltered = self._run(self._command(cursor, [], _FEW), cursor)
+        return not any(record["__CURSOR"] == cursor for record in unfiltered.records)
+
+    def _command(self, cursor: str | None, matches: list[str], most: int) -> str:
         # --after-cursor would skip a real record whenever the cursor's own is not among the matches.
-        arguments = shlex.join([f"--cursor={cursor}"] * bool(cursor) + self._arguments)
+        arguments = shlex.join([f"--cursor={cursor}"] * bool(cursor) + self._arguments + matches)
         # Errors are held back until the end, as on a terminal they could land in the middle of a record.
         read = f"said=$(LC_ALL=C SYSTEMD_COLORS=0 journalctl {arguments} </dev/null 2>&1 >&3); status=$?"
         report = 'echo "$said"; echo fleetward-status=$status'
-        return f"echo; {{ {read}; {report}; }} 3>&1 | head -n {PAGE} | head -c {MAX_PAGE_BYTES}; echo; echo {_END}"
+        return f"echo; {{ {read}; {report}; }} 3>&1 | head -n {most} | head -c {MAX_PAGE_BYTES}; echo; echo {_END}"
 
-    def fetch(self, cursor: str | None) -> Page:
-        output, errors = self._shell(self.command(cursor))
+    def _run(self, command: str, cursor: str | None) -> Page:
+        output, errors = self._shell(command)
         lines = strip_escapes(output).replace("\r", "").split("\n")
         other = "\n".join(line for line in lines if not line.startswith("{"))
         said = clean(_STATUS.sub("", other).replace(_END, ""), 300)

@@ -1,17 +1,20 @@
-"""One saved log: which form it has, and its entries."""
+"""One log: which form it has, and its entries."""
 
 from __future__ import annotations
 
 import codecs
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ...module_utils._errors import InputError
+from ...module_utils._model.data import Json
+from . import installer_log
 from .entry import Entry, entries_of, strip_escapes
 from .headers import Headers, date_hint
+from .order import OldestFirst
 from .packed import Budget, chunks, opened, read_start, verify
-from .records import export_records, json_records
+from .records import ExportParser, JsonParser
 from .text import Lines, TextParser, tidy
 
 HEAD = 64 * 1024
@@ -29,23 +32,21 @@ _OTHER_FORMATS = {
 }
 
 
-class Log:
-    def __init__(self, path: str, name: str, budget: Budget, node: str = "") -> None:
-        """`node` is the control-plane node that the log comes from, if it is not the bootstrap node's."""
-        self.name, self.node = name, node
-        self.lines = Lines()
-        self._path, self._budget = path, budget
-        self._start = read_start(path, name, HEAD)
-        self._encoding = json.detect_encoding(self._start)
-        head = self._start.decode(self._encoding, "replace")
-        self._head = strip_escapes(tidy(head))
+class Form:
+    """What a log's first bytes tell of it."""
+
+    def __init__(self, start: bytes) -> None:
+        self._start = start
+        self.encoding = json.detect_encoding(start)
+        head = start.decode(self.encoding, "replace")
+        self.head = strip_escapes(tidy(head))
         self._is_mostly_zeros = head.count("\0") > len(head) / 2
-        self._is_export = bool(_EXPORT.search(self._head))
-        self._is_json = not self._is_export and bool(_JSON.search(self._head))
+        self.is_export = bool(_EXPORT.search(self.head))
+        self.is_json = not self.is_export and bool(_JSON.search(self.head))
 
     @property
     def date_hint(self) -> float | None:
-        return date_hint(self._head)
+        return date_hint(self.head)
 
     @property
     def objection(self) -> str | None:
@@ -53,35 +54,76 @@ class Log:
         for magic, what in _OTHER_FORMATS.items():
             if self._start.startswith(magic):
                 return what
-        if not self._is_export and (self._is_mostly_zeros or len(_NOT_TEXT.findall(self._head)) > len(self._head) / 10):
+        if not self.is_export and (self._is_mostly_zeros or len(_NOT_TEXT.findall(self.head)) > len(self.head) / 10):
             return "a binary file, not a log"
         return None
 
     @property
     def has_headers(self) -> bool:
-        """Whether the content alone shows that this is a journal."""
+        """Whether the content alone shows that this is a journal, or the installer's log."""
         headers = Headers(0)
-        heads = (line.partition(": ")[0] for line in self._head.split("\n", 200)[:200] if ": " in line)
-        return self._is_export or self._is_json or any(map(headers.parse, heads))
+        for line in self.head.split("\n", 200)[:200]:
+            head, colon, _ = line.partition(": ")
+            if (colon and headers.parse(head)) or installer_log.parse(line):
+                return True
+        return self.is_export or self.is_json
+
+
+class Reader:
+    """Turns a log's bytes into entries. Where the bytes were split makes no difference."""
+
+    def __init__(self, form: Form, near: float, may_be_wrapped: bool = True) -> None:
+        """`near` is a time close enough to the log's start to give its lines their year."""
+        self.lines = Lines(form.encoding)
+        self._form = form
+        self._decoder = codecs.getincrementaldecoder(form.encoding)("replace")
+        self._export, self._json = ExportParser(), JsonParser()
+        self._text = TextParser(near, form.head if may_be_wrapped else "")
+
+    def feed(self, chunk: bytes) -> list[Entry]:
+        if not self._form.is_export:
+            return self._parse(self.lines.feed(chunk))
+        # UTF-8 passes untouched, since the export format holds binary lengths.
+        is_utf8 = self._form.encoding.startswith("utf-8")
+        return _entries(self._export.feed(chunk if is_utf8 else self._decoder.decode(chunk).encode()))
+
+    def pause(self) -> list[Entry]:
+        """The entry that was held back in case the next line goes on with it."""
+        return self._text.flush()
+
+    def finish(self) -> list[Entry]:
+        if self._form.is_export:
+            return _entries(self._export.feed(b"\n\n"))
+        return self._parse(self.lines.finish()) + self._text.flush() + _entries(self._json.finish())
+
+    def _parse(self, lines: list[str]) -> list[Entry]:
+        return _entries(self._json.feed(lines)) if self._form.is_json else self._text.feed(lines)
+
+
+def _entries(records: list[Json]) -> list[Entry]:
+    return [entry for record in records for entry in entries_of(record)]
+
+
+class Log:
+    """A saved log."""
+
+    def __init__(self, path: str, name: str, budget: Budget, node: str = "") -> None:
+        """`node` is the node that the log comes from, if it is not the bootstrap node."""
+        self.name, self.node = name, node
+        self.form = Form(read_start(path, name, HEAD))
+        self.order = OldestFirst(name)
+        self.overlong = 0
+        self._path, self._budget = path, budget
 
     def entries(self, near: float) -> Iterator[list[Entry]]:
-        """`near` is a time close enough to the log's start to give its lines their year."""
-        if objection := self.objection:
+        if objection := self.form.objection:
             raise InputError(f"The journal {self.name} is {objection}.")
         verify(self._path, self.name, self._budget)
-        chunks = _as_utf8(self._chunks(), self._encoding)
-        if not (self._is_export or self._is_json):
-            return TextParser(near, self._head).parse(self.lines.split(chunks))
-        batches = export_records(chunks) if self._is_export else json_records(self.lines.split(chunks))
-        return ([entry for record in records for entry in entries_of(record)] for records in batches)
+        return self.order.entries(self._as_saved(Reader(self.form, near)))
 
-    def _chunks(self) -> Iterator[bytes]:
+    def _as_saved(self, reader: Reader) -> Iterator[list[Entry]]:
         with opened(self._path, self.name) as file:
-            yield from chunks(file)
-
-
-def _as_utf8(chunks: Iterable[bytes], encoding: str) -> Iterable[bytes]:
-    """UTF-8 passes untouched, since the export format holds binary lengths."""
-    if encoding.startswith("utf-8"):
-        return chunks
-    return (text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
+            for chunk in chunks(file):
+                yield reader.feed(chunk)
+        yield reader.finish()
+        self.overlong = reader.lines.overlong

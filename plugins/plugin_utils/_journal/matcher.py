@@ -36,7 +36,35 @@ class Verdict:
     resolves: tuple[Hit, ...] = ()
     waits: tuple[Hit, ...] = ()
     causes: tuple[Hit, ...] = ()
+    pending: tuple[Hit, ...] = ()
+    runs: tuple[Hit, ...] = ()
     only_resolves: bool = False
+    names_sources: bool = False
+    """Whether some of its rules are only for certain senders."""
+
+    @classmethod
+    def of(cls, hits: list[Hit]) -> Verdict:
+        by_kind: dict[Kind, tuple[Hit, ...]] = dict.fromkeys(Kind, ())
+        for hit in hits:
+            by_kind[hit.rule.kind] += (hit,)
+        return cls(
+            by_kind[Kind.MILESTONE],
+            by_kind[Kind.RESOLVES],
+            by_kind[Kind.WAIT],
+            by_kind[Kind.CAUSE],
+            by_kind[Kind.PENDING],
+            by_kind[Kind.RUN],
+            only_resolves=len(by_kind[Kind.RESOLVES]) == len(hits),
+            names_sources=any(hit.rule.source for hit in hits),
+        )
+
+    def sent_by(self, source: str) -> Verdict:
+        """Without the rules that are for other senders."""
+        hits = []
+        for hit in (*self.milestones, *self.resolves, *self.waits, *self.causes, *self.pending, *self.runs):
+            if not hit.rule.source or any(pattern.search(source) for pattern in hit.rule.source):
+                hits.append(hit)
+        return Verdict.of(hits) if hits else UNFAMILIAR
 
 
 NOISE = Verdict()
@@ -119,10 +147,4 @@ class Matcher:
                     break
                 groups = found.groupdict("")
                 hits.append(Hit(rule, groups, groups.get("subject", "")))
-        if not hits:
-            return UNFAMILIAR
-        milestones, resolves, waits, causes = (
-            tuple([hit for hit in hits if hit.rule.kind is kind])
-            for kind in (Kind.MILESTONE, Kind.RESOLVES, Kind.WAIT, Kind.CAUSE)
-        )
-        return Verdict(milestones, resolves, waits, causes, only_resolves=len(resolves) == len(hits))
+        return Verdict.of(hits) if hits else UNFAMILIAR

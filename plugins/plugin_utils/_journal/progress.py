@@ -1,42 +1,20 @@
-"""How far bootstrap has got, and when."""
+"""How far the install has got, and when."""
 
 from __future__ import annotations
 
 from collections import deque
 
 from ...module_utils._model.data import Json
-from .entry import DATED, iso_time
+from .entry import INSTALLER, Line, iso_time
 from .matcher import Hit
+from .phases import BOOTSTRAP_COMPLETE, NOWHERE, Phase, phase_at
 from .rules import Rule
 
-COMPLETE = "complete"
 TIMELINE_ENDS = 250
 """A restart loop can last for days, so the timeline keeps this many items from its start and from its end."""
 
 _MAX_STEPS = 1000
-_OUT_OF_ORDER = 60
-
-
-class Clock:
-    """Journal time that never runs backwards, though the node's clock may be set back."""
-
-    def __init__(self) -> None:
-        self.now = 0.0
-        self.time: float | None = None
-        self._logged = 0.0
-
-    def advance(self, time: float) -> float:
-        """Move to a line's time, and return how long the log was silent before it."""
-        comparable = self.time is not None and (self.time >= DATED) == (time >= DATED)
-        step = time - self.time if self.time is not None and comparable else 0
-        if not -_OUT_OF_ORDER < step < 0:
-            self.time = time
-        self.now = self._logged = self._logged + max(step, 0)
-        return step
-
-    def idle(self, seconds: float) -> None:
-        """A live journal has had nothing new for so long. The next line's own time replaces this estimate."""
-        self.now = self._logged + seconds
+_RENDERING = 40
 
 
 class Progress:
@@ -45,19 +23,20 @@ class Progress:
         self.last: Rule | None = None
         self.reached_at = 0.0
         self.moved_at: float | None = None
-        """When the last milestone was reached or the last wait ended."""
+        """When a node last reached a milestone or ended a wait. It is None as long as no node has spoken."""
         self._reached: set[str] = set()
         self._steps: dict[tuple[str, str], int] = {}
         self._start: list[Json] = []
         self._end: deque[Json] = deque(maxlen=TIMELINE_ENDS)
+        self._last_time: float | None = None
 
     @property
     def position(self) -> int:
-        return self.last.order if self.last else 0
+        return self.last.order if self.last else NOWHERE
 
     @property
-    def complete(self) -> bool:
-        return self.last is not None and self.last.name == COMPLETE
+    def bootstrapped(self) -> bool:
+        return self.position >= BOOTSTRAP_COMPLETE
 
     @property
     def timeline(self) -> list[Json]:
@@ -67,7 +46,22 @@ class Progress:
         """Whether this is a part of the current milestone that no attempt has reached before."""
         return hit.rule.order == self.position and (hit.rule.name, hit.subject[:200]) not in self._steps
 
-    def reach(self, hit: Hit, time: float | None, now: float) -> bool:
+    def begins_new_install(self, rule: Rule, line: Line) -> bool:
+        """Whether everything before this milestone belongs to an install that was given up or finished."""
+        if rule.new_attempt == "new_install":
+            return self.position >= rule.order and phase_at(self.position) is not Phase.ASSETS
+        # A node does not go through its first steps again once it has completed.
+        is_later = line.time is not None and self._last_time is not None and line.time > self._last_time
+        is_first_step = 1 < rule.order <= _RENDERING and line.source != INSTALLER
+        return self.bootstrapped and is_first_step and (is_later or rule.new_attempt == "when_passed")
+
+    def start_over(self) -> None:
+        self.attempt += 1
+        self.last = self.moved_at = None
+        self._reached.clear()
+        self._steps.clear()
+
+    def reach(self, hit: Hit, line: Line, now: float) -> bool:
         """Record a milestone, unless this attempt is past it already."""
         rule, step = hit.rule, (hit.rule.name, hit.subject[:200])
         if self._restarts(rule):
@@ -77,11 +71,13 @@ class Progress:
             return False
         if step in self._steps or len(self._steps) < _MAX_STEPS:
             self._steps[step] = self.attempt
-        self.last, self.reached_at, self.moved_at = rule, now, now
+        self.last, self.reached_at, self._last_time = rule, now, line.time
+        if line.source != INSTALLER or self.moved_at is not None:
+            self.moved_at = now
         if rule.name not in self._reached:
             self._reached.add(rule.name)
             items = self._start if len(self._start) < TIMELINE_ENDS else self._end
-            items.append({"milestone": rule.name, "time": iso_time(time), "attempt": self.attempt})
+            items.append({"milestone": rule.name, "time": iso_time(line.time), "attempt": self.attempt})
         return True
 
     def _restarts(self, rule: Rule) -> bool:

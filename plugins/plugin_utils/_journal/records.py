@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
 
 from ...module_utils._model.data import Json
 from .text import MAX_LINE
@@ -26,30 +25,38 @@ def json_record(text: str) -> Json | None:
     return next(iter(_objects(text)), None)
 
 
-def json_records(batches: Iterable[list[str]]) -> Iterator[list[Json]]:
+class JsonParser:
     """One object a line, or one over many lines. Anything between the objects is a banner or a prompt."""
-    held: list[str] = []
-    size = 0
-    for lines in batches:
+
+    def __init__(self) -> None:
+        self._held: list[str] = []
+        self._size = 0
+
+    def feed(self, lines: list[str]) -> list[Json]:
+        """The records that these lines complete."""
         records = []
         for line in lines:
             line = line.lstrip(" \t>\x1e").removeprefix("data: ").rstrip()
             if line.startswith(("{", "[{")):
-                if held:
-                    records.append(_salvage("".join(held)))
-                held, size = [], 0
+                records += self.finish()
                 line = line.removeprefix("[")
-            elif not held:
+            elif not self._held:
                 continue
-            if size <= MAX_LINE and line:
-                held.append(line)
-                size += len(line) + 64
-            if line.endswith(("}", "},", "}]")) and (len(held) == 1 or len(line) <= 2):
-                text = "".join(held).rstrip(",]")
+            if self._size <= MAX_LINE and line:
+                self._held.append(line)
+                self._size += len(line) + 64
+            if line.endswith(("}", "},", "}]")) and (len(self._held) == 1 or len(line) <= 2):
+                text = self._take().rstrip(",]")
                 records += _objects(text) or [_salvage(text)]
-                held = []
-        yield records
-    yield [_salvage("".join(held))] if held else []
+        return records
+
+    def finish(self) -> list[Json]:
+        """The record that was cut short, if there is one."""
+        return [_salvage(self._take())] if self._held else []
+
+    def _take(self) -> str:
+        text, self._held, self._size = "".join(self._held), [], 0
+        return text
 
 
 def _salvage(text: str) -> Json:
@@ -105,10 +112,3 @@ class ExportParser:
     def _set(self, name: bytes, value: bytes) -> None:
         if len(self.unfinished) < _MAX_FIELDS:
             self.unfinished[name[:64].decode(errors="replace")] = value[:MAX_LINE].decode(errors="replace")
-
-
-def export_records(chunks: Iterable[bytes]) -> Iterator[list[Json]]:
-    parser = ExportParser()
-    for chunk in chunks:
-        yield parser.feed(chunk)
-    yield parser.feed(b"\n\n")

@@ -11,9 +11,18 @@ from .entry import MAX_MESSAGE, shorten, time_of_day
 MAX_SHOWN = 700
 HIDDEN = "[redacted]"
 
+# The words that end the name of a variable, a key or an option that holds a secret.
 _NAME = (
-    r"(?:pass(?:word|wd|phrase)(?:_?hash)?|[_-]pass|token|secret(?:[_-]?(?:access[_-]?)?key)?"
-    r"|(?:api|access|account|private|client)[_-]?key(?:[_-]?(?:data|id))?|\bauth|\.dockerconfigjson|tls\.key)"
+    r"(?:pass(?:word|wd|phrase|code)(?:_?hash)?|[_.-](?:pass|pwd|pw|psk|creds?)|token|secret(?:[_-]?(?:access[_-]?)?key)?"
+    r"|(?:api|access|account|private|client|secret|encryption|signing)[_-]?key(?:[_-]?(?:data|id))?"
+    r"|\bauth|\.dockerconfigjson|tls\.key)"
+)
+# Programs that take a password after a letter. Elsewhere the same letters mean other things.
+_SHORT_OPTIONS = (
+    ("ipmitool|ipmiutil", "P"),
+    (r"login|sshpass|mysql\w*|mariadb\w*|racadm|ipmi-\w+|ipmipower|ilorest", "p"),
+    (r"ldap\w+", "w"),
+    ("redis-cli", "a"),
 )
 _QUOTED = r"""\\+".*?(?:\\+"|$)|"(?:[^"\\]|\\.)*"?|'[^']*'?"""
 
@@ -33,8 +42,20 @@ _SECRETS = tuple(
         # After a bare colon comes prose as often as a value: "pull secret: illegal base64 data".
         rf"((?<!username/)(?<!username and )(?:pass(?:word|wd|phrase)(?:_?hash)?|key-data):\s*)(?:{_QUOTED}|\S+)",
         rf"({_NAME}:\s*)(?:{_QUOTED}|(?=\S*\d|[^\s:]{{16}}|\S+$)\S+)",
-        rf"(--(?:[a-z-]{{0,30}}(?:password|token|secret)|creds)[ =]+)(?!-)(?:{_QUOTED}|\S+)",
-        r"((?:\s-u|--user)[ =][^\s:]{1,100}:|\blogin\b.{0,200}?\s-p[ =]?)\S+",
+        rf"((?<![\w-])--?[a-z-]{{0,30}}(?:pass(?:word|wd|phrase)?|token|secret|creds|credentials|api-?key)[ =]+)"
+        rf"(?!-)(?:{_QUOTED}|\S+)",
+        # A user and a password, as curl takes them: -u name:word, -uname:word, -sku name:word.
+        r"((?:\s-[a-z]{0,4}u[ =]?|--(?:proxy-)?user[ =])([\"'])[^\s:]{1,100}:).*?(?=\2|$)",
+        r"((?:\s-[a-z]{0,4}u[ =]?|--(?:proxy-)?user[ =])[^\s:]{1,100}:)\S+",
+        *(
+            rf"(\b(?:{programs})\b.{{0,300}}?\s(?-i:-{letter})[ =]*)(?:{_QUOTED}|\S+)"
+            for programs, letter in _SHORT_OPTIONS
+        ),
+        r"(\bhtpasswd\s+-\w*b\w*\s)\S.*",
+        # A user and a password before a host, with no scheme. An image's tag and digest look much the same.
+        r"(proxy\\*[\"']?[:=] ?\\*[\"']?)(?!\w+://)[^\s:]+:\S{1,300}(?=@)",
+        r"((?<![^\s=\"'(,]))[\w.%+\\-]+:(?!//)[^\s]{1,200}(?=@(?!sha\d+:)[\w\[])",
+        r"(<(?:\w+:)?pass(?:word)?>)[^<]+",
         r"([?&](?:sig|signature|x-amz-(?:signature|credential))=)[^\s&\"]+",
         r"(?-i:()(?:\bsha256~[\w-]{20,}|\beyJ[\w-]{8,}(?:\.[\w-]+){0,2}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b))",
         r"()\$(?:2[aby]|[156y]|apr1)\$[\w./$=]{16,}",

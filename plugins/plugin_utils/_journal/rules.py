@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,15 @@ from ...module_utils._text.durations import parse_duration
 from ...module_utils._text.files import MIB
 from ...module_utils._text.spelling import closest
 from ...module_utils._validation import validate
+from .phases import NOWHERE, Phase
 
 FORMAT_VERSION = 1
 MAX_RULES = 1000
 GRACE_PERIOD = -1.0
 """Stands for the task's grace period in a rule's `lasting`."""
 
-_BUILT_IN = ("chatter", "milestones", "waits", "causes", "routine")
+_BUILT_IN = ("chatter", "milestones", "waits", "hosts", "installer", "operators", "causes", "routine")
+"""The catalogue's files, in the order in which their rules are tried."""
 
 Patterns = tuple[re.Pattern[str], ...]
 
@@ -34,6 +37,8 @@ class Kind(StrEnum):
     WAIT = "wait"
     RESOLVES = "resolves"
     CAUSE = "cause"
+    PENDING = "pending"
+    RUN = "run"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,20 +67,37 @@ class Rule:
     lasting: float = 0
     fades: float = 0
     gives_up: bool = False
+    phase: str = ""
+    holds: bool = False
+    fallback: bool = False
+    quotes: bool = False
 
 
 # Ansible's list type would split a lone regular expression at its commas, so patterns are raw.
 _RAW, _TEXT, _NUMBER, _FLAG = ({"type": name} for name in ("raw", "str", "int", "bool"))
 _COMMON = {"match": _RAW, "also": _RAW, "unless": _RAW, "examples": _RAW}
+_PHASE = {"type": "str", "choices": [phase.value for phase in Phase]}
 _KEYS: dict[Kind, dict[str, Json]] = {
     Kind.NOISE: {},
     Kind.MILESTONE: {
         "order": _NUMBER,
         "awaits": _TEXT,
-        "new_attempt": {"type": "str", "choices": ["when_passed", "when_repeated"]},
+        "new_attempt": {"type": "str", "choices": ["when_passed", "when_repeated", "new_install"]},
+        "source": _RAW,
     },
-    Kind.WAIT: {"label": _TEXT, "until": _TEXT, "becomes": _TEXT, "crowd": _NUMBER},
-    Kind.RESOLVES: {},
+    Kind.WAIT: {
+        "label": _TEXT,
+        "until": _TEXT,
+        "becomes": _TEXT,
+        "crowd": _NUMBER,
+        "source": _RAW,
+        "lasting": _RAW,
+        "phase": _PHASE,
+        "holds": _FLAG,
+    },
+    Kind.RESOLVES: {"source": _RAW},
+    Kind.PENDING: {"label": _TEXT, "source": _RAW},
+    Kind.RUN: {},
     Kind.CAUSE: {
         "summary": _TEXT,
         "remedy": _TEXT,
@@ -86,6 +108,9 @@ _KEYS: dict[Kind, dict[str, Json]] = {
         "lasting": _RAW,
         "fades": _RAW,
         "gives_up": _FLAG,
+        "phase": _PHASE,
+        "fallback": _FLAG,
+        "quotes": _FLAG,
     },
 }
 _INHERITED = {Kind.MILESTONE: ("order", "awaits"), Kind.CAUSE: ("summary", "remedy", "rank")}
@@ -99,10 +124,14 @@ class Rules:
         own = [rule for item in extra for rule in _load(item)]
         if len(own) > MAX_RULES:
             raise InputError(f"extra_rules has more than the limit of {MAX_RULES} rules.")
-        built_in = [rule for name in _BUILT_IN for rule in _load(str(Path(__file__).parent / f"built_in/{name}.yml"))]
         self._first: dict[tuple[Kind, str], Rule] = {}
-        built_in, own = ([self._complete(rule) for rule in rules] for rules in (built_in, own))
-        self.all = (*own, *built_in)
+        # causes.yml comes first here, since the other files take summaries and remedies from it.
+        files = {}
+        for name in sorted(_BUILT_IN, key=lambda name: name != "causes"):
+            files[name] = [self._complete(rule) for rule in _built_in(name)]
+        self.all = (*map(self._complete, own), *(rule for name in _BUILT_IN for rule in files[name]))
+        self._beginnings = [each for rule in self.all if rule.new_attempt == "new_install" for each in rule.match]
+        self.pending = {rule.name for rule in self.all if rule.kind is Kind.PENDING}
         for rule in self.all:
             self._check_references(rule)
 
@@ -110,7 +139,10 @@ class Rules:
         return self._first[Kind.CAUSE, name]
 
     def order(self, milestone: str) -> int:
-        return self._first[Kind.MILESTONE, milestone].order if milestone else 0
+        return self._first[Kind.MILESTONE, milestone].order if milestone else NOWHERE
+
+    def begins_an_install(self, text: str) -> bool:
+        return any(pattern.search(text) for pattern in self._beginnings)
 
     def _complete(self, rule: Rule) -> Rule:
         """A further rule for a cause or a milestone need not repeat what the first one says."""
@@ -126,16 +158,23 @@ class Rules:
 
     def _check_references(self, rule: Rule) -> None:
         wanted: list[tuple[str, tuple[Kind, ...]]] = [(rule.until, (Kind.MILESTONE,)), (rule.becomes, (Kind.CAUSE,))]
-        wanted += [(rule.name, (Kind.WAIT, Kind.CAUSE))] if rule.kind is Kind.RESOLVES else []
+        wanted += [(rule.name, (Kind.WAIT, Kind.CAUSE, Kind.PENDING))] if rule.kind is Kind.RESOLVES else []
         for name, kinds in wanted:
             if name and not any((kind, name) in self._first for kind in kinds):
                 known = [known for kind, known in self._first if kind in kinds]
-                raise InputError(f"{rule.origin} names the unknown {' or '.join(kinds)} '{name}'{_hint(name, known)}")
+                raise InputError(
+                    f"{rule.origin} names the unknown {' or '.join(kinds[:2])} '{name}'{_hint(name, known)}"
+                )
 
 
 def _hint(word: str, choices: Iterable[str]) -> str:
     likely = closest(word, choices)
     return f"; did you mean '{likely}'?" if likely else "."
+
+
+@cache
+def _built_in(name: str) -> list[Rule]:
+    return _load(str(Path(__file__).parent / f"built_in/{name}.yml"))
 
 
 def _load(item: str | Json) -> list[Rule]:
@@ -177,8 +216,12 @@ def _value(key: str, value: Any, subject: str) -> Any:
     if key == "examples":
         return _strings(value, subject)
     if key in ("lasting", "fades"):
-        return GRACE_PERIOD if (key, value) == ("lasting", "grace_period") else parse_duration(value, subject)
-    if key in ("order", "crowd", "rank", "times") and value < 1:
+        return (
+            GRACE_PERIOD if (key, value) == ("lasting", "grace_period") else parse_duration(str(value).lower(), subject)
+        )
+    if key == "order" and (value == 0 or value <= NOWHERE):
+        raise InputError(f"{subject} must be a whole number other than zero, and above {NOWHERE:,}.")
+    if key in ("crowd", "rank", "times") and value < 1:
         raise InputError(f"{subject} must be a whole number above zero.")
     return one_line(value, 2000) if isinstance(value, str) else value
 

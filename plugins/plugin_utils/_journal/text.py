@@ -6,26 +6,23 @@ import codecs
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 
 from ...module_utils._text.files import MIB
-from .entry import Entry, strip_escapes
-from .headers import Header, Headers, seconds_of
+from . import installer_log
+from .entry import INSTALLER, MAX_MESSAGE, Entry, strip_escapes
+from .headers import Header, Headers
 
 MAX_LINE = MIB
 NARROWEST_TERMINAL = 60
 
 _MAX_HEADERS = 2048
-_NO_HEADER: Header = (None, "", {})
 _QUOTING = re.compile(r"^ {0,8}(?:> ?)+")
 _NOT_LOG = re.compile(
     r"\s*(?:--(?: |$)|░|\?\? |```|~~~|\.\.\.$|\^C|\[?[\w.-]+@[\w.-]+[ :][^$#]{0,80}[$#](?: |$)"
     r"|[$#] (?:sudo )?journalctl|lines \d+-\d+|No journal files were|Hint: |Users in groups |Pass -q to turn off)"
 )
-_INSTALLER = re.compile(r'\s*(?:time="([^"]{1,40})" )?level=([a-z]+) msg=(.*)')
-_CONSOLE = re.compile(r"\s*(?:DEBUG|INFO|WARNING|ERROR|FATAL) ")
+_UNIT_STATUS = re.compile(r"\s*[●\u00d7○*x] (?P<unit>[\w@.-]+\.service)(?: - |$)")
 _OWN_LINE = re.compile(r" {16}|Error: |panic: |[IWEF]\d{4} \d\d:")
-_LOGRUS_ESCAPE = re.compile(r'\\(["\\nt])')
 
 
 def tidy(text: str) -> str:
@@ -36,21 +33,24 @@ def tidy(text: str) -> str:
 class Lines:
     """Cuts bytes into lines. Where the bytes were split makes no difference."""
 
-    def __init__(self) -> None:
+    def __init__(self, encoding: str) -> None:
         self.overlong = 0
+        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        self._rest = ""
 
-    def split(self, chunks: Iterable[bytes]) -> Iterator[list[str]]:
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        rest = ""
-        for chunk in chunks:
-            first, newline, text = tidy(decoder.decode(chunk)).partition("\n")
-            rest += first[: MAX_LINE + 1 - len(rest)]
-            if newline:
-                lines = text.split("\n")
-                lines.insert(0, self._whole(rest))
-                rest = lines.pop()
-                yield [strip_escapes(line) for line in lines] if "\x1b" in text else lines
-        yield [self._whole(rest + decoder.decode(b"", final=True))]
+    def feed(self, chunk: bytes) -> list[str]:
+        """The lines that `chunk` completes."""
+        first, newline, text = tidy(self._decoder.decode(chunk)).partition("\n")
+        self._rest += first[: MAX_LINE + 1 - len(self._rest)]
+        if not newline:
+            return []
+        lines = text.split("\n")
+        lines.insert(0, self._whole(self._rest))
+        self._rest = lines.pop()
+        return [strip_escapes(line) for line in lines] if "\x1b" in text else lines
+
+    def finish(self) -> list[str]:
+        return [self._whole(self._rest + self._decoder.decode(b"", final=True))]
 
     def _whole(self, line: str) -> str:
         self.overlong += len(line) > MAX_LINE
@@ -67,14 +67,17 @@ class TextParser:
         self._entries: list[Entry] = []
         self._widths = _widths(head)
         self._previous = ""
-        """The line before this one, while it belongs to an entry with a header."""
+        """The line before this one, while it belongs to an entry with a header or a level."""
+        self._unit = ""
 
-    def parse(self, batches: Iterable[list[str]]) -> Iterator[list[Entry]]:
-        for lines in batches:
-            self._add(lines)
-            ready, self._entries = self._entries[:-1], self._entries[-1:]
-            yield ready
-        yield self._entries
+    def feed(self, lines: list[str]) -> list[Entry]:
+        self._add(lines)
+        ready, self._entries = self._entries[:-1], self._entries[-1:]
+        return ready
+
+    def flush(self) -> list[Entry]:
+        ready, self._entries, self._previous = self._entries, [], ""
+        return ready
 
     def _add(self, lines: list[str]) -> None:
         known, append = self._known.get, self._entries.append
@@ -94,7 +97,7 @@ class TextParser:
 
     def _learn(self, head: str) -> Header | None:
         """Most lines share their header with a neighbour, so few are parsed."""
-        header = self._headers.parse(head)
+        header = None if installer_log.CONSOLE.match(head) else self._headers.parse(head)
         if header:
             if len(self._known) >= _MAX_HEADERS:
                 self._known.clear()
@@ -102,26 +105,59 @@ class TextParser:
         return header
 
     def _add_bare(self, line: str, previous: str) -> str:
-        """Take a line that has no header. Returns it if the next line may continue it."""
+        """Take a line that has no journal's header. Returns it if a terminal may have wrapped it."""
         text = _QUOTING.sub("", line)
-        if not text.strip() or (text.endswith("]:") and self._headers.parse(text[:-1])):
+        if not text.strip() or (text.endswith("]:") and self._headers.parse(text[:-1])) or _NOT_LOG.match(text):
             return ""
-        if _NOT_LOG.match(text):
-            return ""
-        if found := _INSTALLER.match(text):
-            self._entries.append((seconds_of(found[1]), "installer", _installer_text(found[2], found[3]), {}))
-        elif _CONSOLE.match(text):
-            self._entries.append((None, "installer", text.strip(), {}))
-        elif previous and (glue := _wrapped(previous, text, self._widths)) is not None:
-            time, source, start, fields = self._entries[-1]
-            self._entries[-1] = (time, source, (start + glue + text)[:MAX_LINE], fields)
+        if captured := installer_log.captured_lines(text):
+            for each in captured:
+                self._add_bare(each, "")
+        elif parsed := installer_log.parse(text):
+            self._add_installer_line(*parsed)
             return line
-        else:
+        elif (more := self._continuation(text, has_level=False)) is not None:
+            self._extend(f" {more}")
+            return line
+        elif previous and (glue := _wrapped(previous, text, self._widths)) is not None:
+            self._extend(glue + text)
+            return line
+        elif self._entries and text.startswith(" " * 16):
             # journalctl indents the further lines of a message as deep as the header.
-            further = self._entries and text.startswith(" " * 16)
-            time, source, _, fields = self._entries[-1] if further else (None, "", "", _NO_HEADER[2])
-            self._entries.append((time, source, text.lstrip() if further else text, fields))
+            time, source, _, fields = self._entries[-1]
+            self._entries.append((time, source, text.lstrip(), fields))
+        else:
+            self._entries.append((None, "", self._with_unit(text), {}))
         return ""
+
+    def _add_installer_line(self, time: float | None, text: str) -> None:
+        if " " not in text:
+            return
+        more = self._continuation(text, has_level=True)
+        if more is not None and self._entries[-1][0] == time:
+            self._extend(f" {more}")
+        else:
+            self._entries.append((time, INSTALLER, text, {}))
+
+    def _continuation(self, text: str, has_level: bool) -> str | None:
+        if not self._entries:
+            return None
+        _, source, before, _ = self._entries[-1]
+        if source != INSTALLER or len(before) > MAX_MESSAGE:
+            return None
+        return installer_log.continuation(before, text, has_level)
+
+    def _extend(self, text: str) -> None:
+        if self._entries:
+            time, source, start, fields = self._entries[-1]
+            self._entries[-1] = (time, source, (start + text)[:MAX_LINE], fields)
+
+    def _with_unit(self, text: str) -> str:
+        """systemctl status names the unit once, above the line that gives its state."""
+        if found := _UNIT_STATUS.match(text):
+            self._unit = found["unit"]
+        elif self._unit and text.lstrip().startswith("Active: "):
+            return f"{self._unit}: {text.lstrip()}"
+        return text
 
 
 def _widths(head: str) -> list[int]:
@@ -140,11 +176,3 @@ def _wrapped(previous: str, text: str, widths: list[int]) -> str | None:
         if len(previous) <= width <= len(previous) + 1 + len(text.split(None, 1)[0]) and len(text) <= width:
             return "" if len(previous) == width else " "
     return None
-
-
-def _installer_text(level: str, message: str) -> str:
-    """The line as openshift-install prints it on a console, so that one rule reads both."""
-    message = message.rstrip()
-    if message.startswith('"'):
-        message = _LOGRUS_ESCAPE.sub(lambda found: " " if found[1] in "nt" else found[1], message[1:].removesuffix('"'))
-    return f"{level.upper()} {message}"

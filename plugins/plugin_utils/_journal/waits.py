@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
+from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
 from ...module_utils._text.display import counted
-from ...module_utils._text.durations import format_duration
-from .entry import iso_time
+from ...module_utils._text.durations import format_duration, parse_duration
+from .clock import Clock
+from .entry import Line, iso_time
 from .matcher import Hit
 from .redact import clean
-from .rules import Rule
+from .rules import GRACE_PERIOD, Rule
 
 MAX_WAITS = 1000
 
-Line = tuple[float | None, str, str]
+_TIME_TO_GIVE_UP = 300
+"""When its own limit is reached, the installer gathers logs before it says that it has failed."""
+
 Key = tuple[str, str]
 
 
@@ -26,9 +31,15 @@ class Wait:
     line: Line
     since: float | None
     began: float
+    allowed: float
+    """How long it may last before it is a cause."""
     raise_at: float
-    count: int = 0
+    retries: int = 0
     announced: bool = False
+
+    @property
+    def count(self) -> int:
+        return max(self.retries, 1)
 
     @property
     def rule(self) -> Rule:
@@ -76,8 +87,20 @@ class Waits:
     def all(self) -> list[Wait]:
         return sorted((wait for waits in self._open.values() for wait in waits.values()), key=lambda wait: wait.began)
 
-    def overdue(self, now: float) -> list[Wait]:
-        return [wait for wait in self.all() if now - wait.began > self._grace]
+    def overdue(self, clock: Clock) -> list[Wait]:
+        return [wait for wait in self.all() if clock.now_for(wait.line.source) - wait.began > wait.allowed]
+
+    def restart(self, source: str, now: float) -> None:
+        """Between two runs of the installer nobody was waiting, so that time does not count."""
+        for wait in self.all():
+            if wait.line.source == source:
+                wait.began = now
+
+    def give_up(self, phase: str) -> None:
+        """The install has ended, so the waits of this phase have had all their time."""
+        for wait in self.all():
+            if wait.rule.phase == phase:
+                wait.allowed = -1
 
     def note(self, hit: Hit, line: Line, now: float) -> Wait:
         """Count a retry. Past the limit, further subjects are counted as one."""
@@ -85,12 +108,21 @@ class Waits:
         if hit.subject not in waits and len(waits) >= MAX_WAITS:
             hit = Hit(hit.rule, hit.groups, "(further ones)")
         wait = waits.get(hit.subject)
-        if wait is None:
-            wait = waits[hit.subject] = Wait(hit, line, line[0], now, self._grace)
+        limit = hit.groups.get("limit")
+        if wait is None or limit:
+            allowed = self._allowed(hit.rule, limit)
+            wait = waits[hit.subject] = Wait(hit, line, line.time, now, allowed, raise_at=allowed)
         if hit.groups.get("reason") or not wait.hit.groups.get("reason"):
             wait.hit, wait.line = hit, line
-        wait.count += 1
+        if not limit:
+            wait.retries += 1
         return wait
+
+    def _allowed(self, rule: Rule, limit: str | None) -> float:
+        if limit:
+            with suppress(InputError):
+                return parse_duration(limit, "limit") + _TIME_TO_GIVE_UP
+        return self._grace if rule.lasting == GRACE_PERIOD else max(rule.lasting, self._grace)
 
     def has_room(self, wait: Wait, level: float) -> bool:
         """Whether to print this wait at this level of concern, or leave that to others in its crowd."""

@@ -11,6 +11,8 @@ bootstrap_journal_where: null
 bootstrap_journal_extra_rules: []
 bootstrap_journal_max_lines: 2000
 
+bootstrap_journal_until: null
+bootstrap_journal_fail_fast: null
 bootstrap_journal_units: null
 bootstrap_journal_directory: null
 bootstrap_journal_cursor: null

@@ -4,7 +4,8 @@ argument_specs:
     short_description: Follow or diagnose an OpenShift bootstrap
     description: >-
       Runs M(fleetward.openshift.journal_info) when C(bootstrap_journal_path) is set, and else
-      M(fleetward.openshift.journal_watch). Registers C(bootstrap_journal_result).
+      M(fleetward.openshift.journal_watch). With C(bootstrap_journal_until) or C(bootstrap_journal_fail_fast), the path
+      is watched as it grows. Registers C(bootstrap_journal_result).
     options: &options
       bootstrap_journal_grace_period:
         description: How long a retry or a stage may last, in journal time, before it is a cause.
@@ -40,6 +41,12 @@ argument_specs:
         description: Fail when compressed data expands to more than this many MiB.
         type: int
         default: 4096
+      bootstrap_journal_until:
+        description: Watch until C(bootstrap) is complete, or until the cluster is C(installed). It makes a path followed.
+        type: raw
+      bootstrap_journal_fail_fast:
+        description: Give up when a cause has stood for this long. It makes a path followed.
+        type: raw
       bootstrap_journal_units:
         description: The systemd units to follow. The default is those that bootstrap depends on.
         type: raw

@@ -1,7 +1,11 @@
 ---
-- name: Watch the bootstrap
+# Ansible would print the whole result of a failed watch, whose lines have just been shown, so a later task fails.
+- name: Watch the install
   tags: bootstrap_journal
   fleetward.openshift.journal_watch:
+    path: "{{ bootstrap_journal_path or omit }}"
+    until: "{{ bootstrap_journal_until or omit }}"
+    fail_fast: "{{ bootstrap_journal_fail_fast }}"
     units: "{{ bootstrap_journal_units }}"
     directory: "{{ bootstrap_journal_directory }}"
     cursor: "{{ bootstrap_journal_cursor }}"
@@ -21,3 +25,16 @@
     max_lines: "{{ bootstrap_journal_max_lines }}"
     background: "{{ __bootstrap_journal_background | default(false) }}"
   register: bootstrap_journal_result
+  failed_when: false
+
+- name: Fail with the diagnosis
+  tags: bootstrap_journal
+  when: bootstrap_journal_result.msg is defined
+  block:
+    - name: Keep the failure in the result
+      ansible.builtin.set_fact:
+        bootstrap_journal_result: "{{ bootstrap_journal_result | combine({'failed': true}) }}"
+
+    - name: Say why the watch failed
+      ansible.builtin.fail:
+        msg: "{{ bootstrap_journal_result.msg }}"

@@ -3,4 +3,4 @@
   ansible.builtin.import_tasks: _watch.yml
   vars:
     __bootstrap_journal_background: true
-  when: not bootstrap_journal_path
+  when: __bootstrap_journal_watches | bool

@@ -14,6 +14,7 @@ from support.journal_node import Journal, Link, demanding_tls, eventually, gatew
 from support.journals import COMPLETE, Line, failed_install, healthy_install, short, up_to_the_api
 
 EXAMPLE = ROOT / "examples/journals/failed-install.log"
+LETTERS = str.maketrans("0123456789", "ghijklmnop")
 QUICK = {"bootstrap_journal_poll_interval": 0.2, "group": "openshift_bootstrap"}
 
 
@@ -112,12 +113,23 @@ def test_no_log_prints_no_line_and_check_mode_writes_no_file(tmp_path, playbooks
     assert not (tmp_path / "copy.json").exists()
 
 
-def diagnose_without_inventory(folder, *flags):
-    command = [BIN / "ansible-playbook", "fleetward.openshift.diagnose_bootstrap", "-e", "fleetward_report_dir=out"]
+def diagnose_without_inventory(folder, *flags, playbook="diagnose_bootstrap"):
+    command = [BIN / "ansible-playbook", f"fleetward.openshift.{playbook}", "-e", "fleetward_report_dir=out"]
     done = subprocess.run(
         [*command, *flags], cwd=folder, env=environment(), stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
     return Run(done.returncode, done.stdout + done.stderr, folder / "out")
+
+
+def test_a_pipeline_is_gated_on_the_installers_log_with_no_inventory_and_no_long_line(tmp_path):
+    errors = "".join(f"ERROR Could not do {journals.digest(number)[:40].translate(LETTERS)}\n" for number in range(300))
+    (tmp_path / "install.log").write_text(f"INFO Bootstrap is complete\n{errors}FATAL {{{{ 6 * 7 }}}} went wrong\n")
+    variables = "bootstrap_journal_path=install.log bootstrap_journal_until=installed bootstrap_journal_fail_fast=0"
+    run = diagnose_without_inventory(tmp_path, "-e", variables, playbook="watch_bootstrap")
+    assert (run.status != 0, run.statuses) == (True, {"install": "findings"}), run.output
+    codes = [finding["code"] for finding in run.report["clusters"]["install"]["findings"]]
+    assert sorted(codes) == ["installer_error", "watch_gave_up"]
+    assert (max(map(len, run.output.splitlines())) < 1000, "42 went wrong" in run.output) == (True, False)
 
 
 def test_diagnosing_the_example_needs_no_inventory(tmp_path):

@@ -97,9 +97,13 @@ def test_pages_and_polls_lose_and_repeat_nothing(tmp_path, journal, way, monkeyp
     assert journal_info({"path": str(copy)})["timeline"] == result["timeline"]
 
 
-@pytest.mark.parametrize("keep", [True, False], ids=["journal on disk", "journal in memory"])
-def test_a_reboot_loses_and_repeats_nothing(tmp_path, journal, way, keep):
-    before, after = numbered(0, 15), [*numbered(20, 35), Line(40, COMPLETE)]
+@pytest.mark.parametrize(
+    ("keep", "clock"),
+    [(True, 10_000), (False, 10_000), (False, 0), (False, 4980)],
+    ids=["journal on disk", "journal in memory", "clock set back", "clock set back a little"],
+)
+def test_a_reboot_loses_and_repeats_nothing(tmp_path, journal, way, keep, clock):
+    before, after = numbered(4985, 5000), [*numbered(clock, clock + 24), Line(clock + 40, COMPLETE)]
     journal.add(before)
     copy = tmp_path / "copy.json"
     first = watch(timeout=1, save_to=copy, **way)
@@ -124,6 +128,30 @@ def test_a_timeout_fails_with_the_diagnosis(journal, way):
     assert result["msg"].startswith("Bootstrap did not complete within 1.5s. Bootstrap is failing (control_plane_")
     assert [finding["code"] for finding in result["findings"]] == ["control_plane_timeout", "watch_timeout"]
     assert any(line.startswith("Waiting for pod openshift-kube-scheduler/") for line in said)
+
+
+def test_fail_fast_ends_the_watch_on_a_cause_that_has_stood_long_enough(journal, way):
+    refused = "Error: initializing source docker://quay.io/ocp/release:4: unauthorized"
+    journal.add([Line(second, refused, "release-image-download.sh", "release-image.service") for second in (0, 400)])
+    result = watch(fail_fast="5m", **way)
+    assert [finding["code"] for finding in result["findings"]] == ["registry_auth", "watch_gave_up"]
+    assert watch(fail_fast="10m", timeout=0.5, **way)["findings"][-1]["code"] == "watch_timeout"
+
+
+@pytest.mark.parametrize(
+    ("source", "unit", "texts", "done"),
+    [
+        ("report-progress.sh", "progress", ["Reporting install progress..."], "configmap/bootstrap created"),
+        ("report-progress.sh", "progress", ["Unable to connect to the server: EOF"], "configmap/bootstrap created"),
+        ("install-to-disk.sh", "install-to-disk", ["Error: opening /dev/sdx"], "Going to reboot"),
+    ],
+)
+def test_the_work_that_follows_bootkube_must_end_too(journal, way, source, unit, texts, done):
+    journal.add([*healthy_install(), *(Line(730, text, source, f"{unit}.service") for text in texts)])
+    result = watch(timeout=0.7, **way)
+    assert (result["failed"], result["status"] == "complete", result["phase"]) == (True, False, "bootstrap")
+    journal.add([Line(800, done, source, f"{unit}.service")])
+    assert watch(**way)["findings"] == []
 
 
 def test_silence_becomes_a_stall(journal):

@@ -2,11 +2,28 @@ import gzip
 import io
 import json
 import tarfile
+from datetime import timedelta
 
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.info import journal_info
-from support.journals import Line, failed_install, healthy_install, ids, read, run, short, tar
+from support.install_outcomes import NO_BOOTSTRAP
+from support.journals import (
+    CREATING,
+    NEW_RUN,
+    START,
+    WHOLE_INSTALL,
+    Line,
+    export,
+    failed_install,
+    healthy_install,
+    ids,
+    installer_log,
+    read,
+    run,
+    short,
+    tar,
+)
 
 PULLED = [
     Line(-60, "Starting Download the OpenShift Release Image...", "systemd"),
@@ -134,3 +151,74 @@ def damaged_header():
 def test_a_bad_bundle_fails_in_one_sentence(tmp_path, content, complaint):
     result = read(tmp_path, content, max_expanded_mib=2)
     assert (result["failed"], complaint in result["msg"]) == (True, True), result["msg"]
+
+
+def gathered(second=2000):
+    text = 'INFO Bootstrap gather logs captured here "/a/log-bundle-20250311.tar.gz"'
+    return installer_log(text, NO_BOOTSTRAP, start=START + timedelta(seconds=second))
+
+
+@pytest.mark.parametrize("node_clock", [0, -20_000, 200_000], ids=["right", "behind", "ahead"])
+def test_an_install_folder_gives_one_diagnosis_of_its_newest_attempt(tmp_path, node_clock):
+    back_off = "E0311 09:00:00.1 1 a.go:1] CrashLoopBackOff: back-off 5m0s restarting failed container=etcd pod=a"
+    kubelet = short([Line(1900 + node_clock, back_off, "kubenswrapper")])
+    (tmp_path / "log-bundle-20250311.tar.gz").write_bytes(tar({"bootstrap/journals/kubelet.log": kubelet}))
+    next_day = START + timedelta(days=1)
+    log = installer_log(WHOLE_INSTALL, CREATING) + gathered() + installer_log(NEW_RUN, NO_BOOTSTRAP, start=next_day)
+    (tmp_path / ".openshift_install.log").write_text(log)
+    assert ids(journal_info({"path": str(tmp_path)})) == ["container_crash_loop", "control_plane_timeout"]
+
+    (tmp_path / ".openshift_install.log").write_text(log + installer_log(CREATING, start=next_day))
+    result = journal_info({"path": str(tmp_path)})
+    assert (result["status"], result["findings"][-1]["code"]) == ("in_progress", "bundle_outdated")
+
+
+def test_the_logs_of_the_installers_local_api_server_are_not_a_nodes(tmp_path):
+    (tmp_path / ".clusterapi_output").mkdir()
+    (tmp_path / ".clusterapi_output/etcd.log").write_text("panic: closed")
+    (tmp_path / ".openshift_install.log").write_text(installer_log(CREATING))
+    assert ids(journal_info({"path": str(tmp_path)})) == []
+
+
+def console(attempts, *after):
+    lines = [f"GET https://api-int.a.example.com:22623/config/master: attempt #{n}" for n in range(1, attempts)]
+    return "".join(f"[{5 * n:5}.000000] ignition[7]: {text}\r\n" for n, text in enumerate([*lines, *after]))
+
+
+def test_each_serial_console_tells_of_its_own_machine(tmp_path):
+    consoles = {"serial/a-master-0-serial.log": console(300), "serial/a-master-1.log": console(300, "GET result: OK")}
+    for files in (consoles, FILES | consoles):
+        cause = read(tmp_path, tar(files))["causes"][0]
+        assert cause["id"] == "ignition_fetch"
+        assert cause["summary"].endswith(": a-master-0 (https://api-int.a.example.com:22623/config/master).")
+    assert ids(read(tmp_path, tar({**consoles, "bootstrap/journals/bootkube.log": short(healthy_install())}))) == []
+
+
+def test_the_units_that_had_failed_are_read(tmp_path):
+    firstboot = "machine-config-daemon-firstboot.service"
+    files = {
+        "failed-units.txt": "  UNIT LOAD ACTIVE SUB\n* crio.service loaded failed failed CRI-O\n",
+        "unit-status/sssd.service.txt": "* sssd.service - A\n   Active: failed (Result: exit-code)\n",
+        f"control-plane/192.0.2.7/unit-status/{firstboot}.txt": f"* {firstboot} - A\n   Active: failed (Result: a)\n",
+    }
+    result = read(tmp_path, tar(FILES | files))
+    assert ids(result) == ["os_pivot", "control_plane_timeout", "unit_restarting"]
+    assert result["causes"][0]["evidence"][-1].startswith("192.0.2.7/systemd: ")
+    assert result["causes"][2]["summary"] == "A unit has failed: crio.service."
+    assert "sssd.service" in result["unexplained"][-1]
+
+
+def test_agent_gather_gives_its_journal_and_its_hosts_and_nothing_else(tmp_path):
+    waiting = Line(0, "Hosts known and ready for cluster installation (2/3)", "start-cluster-installation.sh")
+    row = " 0a1b2c3d-0000-4000-8000-00000000000{} | {} | {} | {{}}\n"
+    hosts = row.format(1, "Host is ready", "known") + row.format(2, "Require at least 16 GiB RAM", "insufficient")
+    files = {
+        "agent-gather/journal.export": export([waiting]),
+        "agent-gather/postgresql/hosts-status": f" id | status_info | status | validations_info\n{hosts}",
+        "agent-gather/var/log/agent/agent-tui.log": 'level=error msg="ping failed"',
+    }
+    (tmp_path / "agent-gather.tar.xz").write_bytes(tar(files, "w:xz", top=""))
+    for path in (tmp_path, tmp_path / "agent-gather.tar.xz"):
+        result = journal_info({"path": str(path)})
+        assert (ids(result), result["phase"], len(result["files"])) == (["agent_host"], "hosts", 1)
+        assert result["summary"].endswith("000000000002 (Require at least 16 GiB RAM).")

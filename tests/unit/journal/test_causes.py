@@ -3,6 +3,7 @@
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind
+from support.install_outcomes import OUTCOMES
 from support.journals import (
     COMPLETE,
     EXITED,
@@ -22,6 +23,9 @@ PING = f'{PULL}pinging container registry quay.io: Get "https://quay.io/v2/": '
 DISCOVERY = "[#12] failed to fetch discovery: Get https://localhost:6443/api: "
 EXPIRED = "x509: certificate has expired or is not yet valid"
 BACK_OFF = 'E0311 09:00:00.1 1 pod_workers.go:1] CrashLoopBackOff: "back-off {} restarting failed container=etcd pod=x"'
+NOT_CREATED = 'E0311 09:00:00.1 1 a.go:1] failed to "StartContainer" for "etcd" with CreateContainerError: "{}"'
+ANONYMOUS = 'E0311 09:00:00.1 1 a.go:1] nodes is forbidden: User "system:anonymous" cannot list resource "nodes"'
+LATE = '{{"level":"warn","msg":"leader failed to send out heartbeat on time","exceeded-duration":"{}"}}'
 NO_CNI = "E0311 09:00:00.1 1 kubelet.go:1] NetworkPluginNotReady message:No CNI configuration file in /etc/cni/net.d/"
 
 
@@ -74,6 +78,17 @@ AT_ONCE = [
     ("crash", "panic: runtime error: invalid memory address or nil pointer dereference"),
     ("crash", "F0311 09:00:00.1 1 main.go:1] something that nobody has seen"),
     ("unit_restarting", "bootkube.service: Scheduled restart job, restart counter is at 10940."),
+    ("unit_restarting", "crio.service: Scheduled restart job immediately on client request, restart counter is at 9."),
+    ("unit_restarting", "kubelet.service: Start request repeated too quickly."),
+    ("version_skew", "F0311 09:00:00.1 1 image.go:1] Unknown name requested, could not find cli in UpdatePayload"),
+    ("registry_auth", "    * illegal base64 data at input byte 0"),
+    ("os_pivot", "Expected single docker ref, found:"),
+    ("os_pivot", "error: error running rpm-ostree rebase --experimental /run/a: exit status 1"),
+    ("os_pivot", "machine-config-daemon-firstboot.service: Failed with result 'exit-code'."),
+    ("install_disk", "Error: checking for exclusive access to /dev/vda"),
+    ("ignition_fetch", "GET https://api-int.a.example.com:22623/config/master: attempt #200"),
+    ("ignition_fetch", "failed to fetch config: resource not found"),
+    ("container_cannot_start", NOT_CREATED.format("permission denied")),
     ("unit_restarting", "Dependency failed for Bootstrap a Kubernetes cluster."),
 ]
 IN_TIME = [
@@ -86,9 +101,18 @@ IN_TIME = [
     ("dns_lookup", "DEBUG Still waiting for the Kubernetes API: dial tcp: lookup api.a.example.com: no such host"),
     ("registry_unreachable", "Pull failed. Retrying quay.io/ocp/release:4..."),
     ("unit_restarting", EXITED),
+    ("csr_pending", ANONYMOUS),
+    ("etcd_unhealthy", LATE.format("2.5s")),
+    ("ignition_fetch", "GET result: Internal Server Error"),
+    ("agent_host", "Host m-0: updated status from discovering to insufficient (Require at least 16.00 GiB RAM)"),
     ("stalled", "\tPod Status:openshift-kube-apiserver/kube-apiserver\tDoesNotExist"),
 ]
 HARMLESS = [
+    Line(0, LATE.format("12.5ms")),
+    Line(0, NOT_CREATED.format("name is reserved")),
+    Line(0, "node-image-finish.service: Failed with result 'signal'.", "systemd"),
+    Line(0, "GET https://api-int.a.example.com:22623/config/master: attempt #40", "ignition"),
+    Line(0, "GET error: dial tcp: lookup api-int.a.example.com on [::1]:53: connection refused", "ignition"),
     Line(0, "Writing asset: /assets/manifests/no space left on device.yaml"),
     Line(0, "E0311 09:00:00.1 1 reflector.go:1] Get https://localhost:6443/api/v1/pods: connection refused"),
     Line(0, 'E0311 09:00:00.1 1 authentication.go:1] "Unable to authenticate the request" signed by unknown authority'),
@@ -123,7 +147,7 @@ def test_only_persistence_is_enough_for(cause, text):
 
 def test_every_cause_has_a_row():
     defined = {rule.name for rule in built_in_rules().all if rule.kind is Kind.CAUSE}
-    assert defined == {cause for cause, _ in (*AT_ONCE, *IN_TIME)}
+    assert defined == {cause for cause, _ in (*AT_ONCE, *IN_TIME)} | {cause for cause, _, _ in OUTCOMES}
 
 
 @pytest.mark.parametrize("line", HARMLESS, ids=lambda line: line.text[:40])
@@ -214,3 +238,43 @@ def test_a_long_wait_that_ends_is_progress_and_no_stall():
     name = NO_KIND.split('"')[1]
     flood = [Line(second, NO_KIND) for second in range(0, 2400, 10)]
     assert ids(run([*flood, Line(2400, f'Created "{name}" machineconfigs.v1./a -n')])) == []
+
+
+def test_a_kubelet_that_registers_was_only_waiting_for_its_approval():
+    lines = [Line(second, ANONYMOUS, "kubenswrapper") for second in range(3)]
+    assert ids(run([*lines, Line(30, 'I0311 09:00:30.1 1 a.go:1] "Successfully registered node"')])) == []
+
+
+def test_errors_that_no_rule_knows_are_not_called_no_fault():
+    result = run([Line(0, "Error: an old one"), *up_to_the_api(), Line(30, "Error: the sprocket is jammed")])
+    assert (result["status"], result["unexplained"]) == (
+        "in_progress",
+        ["09:00:30 bootkube.sh: Error: the sprocket is jammed"],
+    )
+    (finding,) = result["findings"]
+    assert ("sprocket" in finding["message"], "no fault" in finding["remedy"]) == (True, False)
+
+
+REFUSED = Line(730, "The connection to the server api-int.a.example.com:6443 was refused", "report-progress.sh")
+WRITING = Line(725, "Executing coreos-installer with the following options: install /dev/sdx", "install-to-disk.sh")
+NO_DISK = Line(726, "Error: getting sector size of /dev/sdx", "install-to-disk.sh")
+PULLING_AGAIN = Line(9000, "Starting Download the OpenShift Release Image...", "systemd")
+
+
+@pytest.mark.parametrize(
+    ("after", "status", "causes"),
+    [
+        ([REFUSED._replace(text="Reporting install progress...")], "complete", []),
+        ([REFUSED], "in_progress", []),
+        ([REFUSED, REFUSED._replace(second=2000)], "failing", ["stalled"]),
+        ([REFUSED, REFUSED._replace(second=2000, text="configmap/bootstrap created")], "complete", []),
+        ([WRITING, REFUSED, REFUSED._replace(second=2000)], "complete", []),
+        ([WRITING, NO_DISK], "failing", ["install_disk"]),
+        ([WRITING, NO_DISK, WRITING._replace(second=800, text="Going to reboot")], "complete", []),
+        ([PULLING_AGAIN, Line(9001, f"{PULL}unauthorized")], "failing", ["registry_auth"]),
+    ],
+)
+def test_what_follows_bootkube_counts(after, status, causes):
+    result = run([*healthy_install(), *after])
+    assert (result["status"], ids(result)) == (status, causes)
+    assert result["phase"] == ("operators" if status == "complete" else "bootstrap")

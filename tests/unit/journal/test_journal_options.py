@@ -45,6 +45,12 @@ def test_the_role_has_a_variable_for_every_option():
         ({"gateway": "127.0.0.1", "client_cert": __file__}, "is not in PEM format"),
         ({"gateway": "http://127.0.0.1", "client_cert": "a"}, "need a gateway that starts with https"),
         ({"gateway": "127.0.0.1", "directory": "/a"}, "directory cannot be used with gateway"),
+        ({"until": "done"}, "until must be one of: bootstrap, installed"),
+        ({"until": "installed"}, "until: installed needs path"),
+        ({"fail_fast": True}, "fail_fast must be seconds or a duration"),
+        ({"path": " "}, "path must name a file or a named pipe"),
+        ({"path": "a", "gateway": "127.0.0.1"}, "gateway is for a node's journal"),
+        ({"path": "a", "save_to": "./a"}, "save_to must not be the file that path names"),
         ({"client_cert": "a"}, "are for use with gateway"),
     ],
 )

@@ -1,17 +1,20 @@
 import csv
 import json
 
+import pytest
+
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.info import journal_info
 from support.external import external
 from support.journals import ids, read
 
 
-def test_each_public_log_gets_its_expected_answer():
-    with external("journals/expected.tsv").open() as file:
+@pytest.mark.parametrize("folder", ["journals", "installs"])
+def test_each_public_log_gets_its_expected_answer(folder):
+    with external(f"{folder}/expected.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     assert rows
     for row in rows:
-        result = journal_info({"path": str(external("journals") / row["file"])})
+        result = journal_info({"path": str(external(folder) / row["file"])})
         assert row["status"] in ("*", result["status"]), row
         assert row["first_cause"] in ("*", [*ids(result), "-"][0]), row
         assert row["mentions"] in json.dumps([result[key] for key in ("causes", "waiting", "lines")]) + "-", row

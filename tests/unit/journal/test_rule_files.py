@@ -1,3 +1,4 @@
+import dataclasses
 import re
 
 import pytest
@@ -5,7 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.matcher import required_text
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind, Rule
+from support import cause_reference
 from support.ansible import ROOT
 from support.journals import POD_TIMEOUT, Line, built_in_rules, ids, read, short
 
@@ -43,7 +45,7 @@ def test_a_rule_file_may_come_from_windows(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("rule", "complaint"),
     [
-        (7, "must be a mapping with exactly one of the keys noise, milestone, wait, resolves, cause."),
+        (7, "must be a mapping with exactly one of the keys noise, milestone, wait, resolves, cause, "),
         ({**CAUSE, "noise": "too"}, "exactly one of the keys"),
         ({"cause": "mine", "match": "x"}, "(mine) needs the key summary."),
         ({"noise": "mine"}, "needs the key match."),
@@ -79,10 +81,14 @@ def test_a_bad_rule_file_is_named(tmp_path, text, complaint):
     assert (complaint in message, "rules.yml" in message) == (True, True)
 
 
-def test_the_manual_lists_every_cause_and_milestone():
+def test_the_reference_is_what_the_catalogue_gives():
+    assert cause_reference.PAGE.read_text() == cause_reference.page(), cause_reference.HINT
+
+
+def test_the_manual_explains_every_key_of_a_rule():
     manual = (ROOT / "docs/journals.md").read_text()
-    names = {rule.name for rule in built_in_rules().all if rule.kind in (Kind.CAUSE, Kind.MILESTONE)}
-    assert {name for name in names if f"`{name}`" not in manual} == set()
+    keys = {field.name for field in dataclasses.fields(Rule)} - {"kind", "name", "origin"}
+    assert {key for key in (*keys, *Kind) if f"`{key}`" not in manual} == set()
 
 
 def test_every_built_in_pattern_has_text_to_look_for_first():

@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.info import journal_info
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.records import export_records, json_records
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.text import Lines, TextParser
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.log import Form, Reader
 from support.journals import (
     BANNER,
     COMPLETE,
@@ -115,6 +114,20 @@ def test_wrapped_lines_are_joined_though_one_was_left_whole(tmp_path):
     assert read(tmp_path, hard_wrapped(97) + whole)["lines"] == run(LINES)["lines"]
 
 
+@pytest.mark.parametrize("save", [short, as_json])
+def test_a_log_with_its_newest_line_first_is_read_from_its_end_and_says_so(tmp_path, save):
+    result = read(tmp_path, save(LINES[::-1]))
+    assert (result["lines"], result["causes"]) == (run(LINES)["lines"], run(LINES)["causes"])
+    assert (result["findings"][-1]["code"], result["findings"][-1]["severity"]) == ("journal_reversed", "info")
+
+
+def test_systemctl_status_tells_a_units_state(tmp_path):
+    status = "● {0}.service - A\n     Loaded: loaded\n     Active: {1} since Tue 2025-03-11 09:00:00 UTC\n"
+    assert ids(read(tmp_path, status.format("crio", "failed (Result: exit-code)"))) == ["unit_restarting"]
+    assert ids(read(tmp_path, status.format("crio", "active (running)"))) == []
+    assert ids(read(tmp_path, status.format("node-image-finish", "failed (Result: signal)"))) == []
+
+
 def test_a_zone_is_taken_to_utc(tmp_path):
     result = read(tmp_path, f"2025-03-11T09:00:00-05:00 bootstrap bootkube.sh[7]: {COMPLETE}")
     assert result["timeline"][0]["time"] == "2025-03-11T14:00:00Z"
@@ -204,31 +217,33 @@ def test_an_overlong_line_is_cut_and_the_next_is_read(tmp_path, save):
     assert save is export or result["findings"][-1]["code"] == "line_too_long"
 
 
-def text_entries(chunks):
-    return TextParser(START.timestamp(), hard_wrapped(97)).parse(Lines().split(chunks))
+def parsed(chunks):
+    reader = Reader(Form(b"".join(chunks)), START.timestamp())
+    return [entry for chunk in chunks for entry in reader.feed(chunk)] + reader.finish()
 
 
 @pytest.mark.parametrize(
-    ("parse", "data"),
+    "data",
     [
-        (text_entries, hard_wrapped(97).replace("\n", "\r\n").replace("Mar ", "\x1b[1mMär ").encode()),
-        (lambda chunks: json_records(Lines().split(chunks)), as_json(LINES, 2).encode()),
-        (export_records, export(LINES)),
+        hard_wrapped(97).replace("\n", "\r\n").replace("Mar ", "\x1b[1mMär ").encode(),
+        TEXT.encode("utf-16"),
+        as_json(LINES, 2).encode(),
+        export(LINES),
     ],
-    ids=["text", "json", "export"],
+    ids=["text", "UTF-16", "json", "export"],
 )
 @given(cuts=st.lists(st.floats(0, 1), max_size=30))
-def test_splitting_the_bytes_anywhere_changes_nothing(parse, data, cuts):
+def test_splitting_the_bytes_anywhere_changes_nothing(data, cuts):
     offsets = [0, *sorted(int(cut * len(data)) for cut in cuts), len(data)]
-    chunks = [data[start:end] for start, end in itertools.pairwise(offsets)]
-    whole = [item for batch in parse([data]) for item in batch]
+    whole = parsed([data])
     assert len(whole) == len(LINES)
-    assert [item for batch in parse(chunks) for item in batch] == whole
+    assert parsed([data[start:end] for start, end in itertools.pairwise(offsets)]) == whole
 
 
-@given(st.lists(st.sampled_from([*TEXT.splitlines(), *as_json(LINES[:2]).splitlines()]) | st.text(), max_size=8))
+INSTALLER_PIECES = ["ERROR", "ERROR a:", "FATAL   ", 'level=error msg="', "level=info", '"level=info msg=\\""', "  * a"]
+PIECES = [*TEXT.splitlines(), *as_json(LINES[:2]).splitlines(), "__CURSOR=a", *INSTALLER_PIECES]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(), max_size=8))
 def test_no_text_breaks_the_parsers(lines):
-    data = "\n".join(lines).encode()
-    assert all(text.strip() for batch in text_entries([data]) for _, _, text, _ in batch)
-    for batches in (json_records(Lines().split([data])), export_records([data])):
-        assert all(isinstance(record, dict) for batch in batches for record in batch)
+    assert all(text.strip() for _, _, text, _ in parsed([b"----\n", "\n".join(lines).encode()]))

@@ -1,4 +1,5 @@
 ---
+# The faults of nodes, and the installer's timeouts.
 # The first rule that matches a line explains it, so a specific reason stands above a general one.
 # A lower rank is nearer the root, and comes first in a diagnosis.
 format_version: 1
@@ -58,6 +59,9 @@ rules:
     remedy: Pass the host's CPU model through to the virtual machine, or choose one of x86-64-v2 or later.
     match: 'CPU does not support x86-64-v\d'
 
+  # Ignition starts asking before the network is up, and Go then falls back to a resolver on localhost.
+  - noise: ignition_before_the_network
+    match: 'GET error: .*lookup \S+ on (?:\[::1\]|127\.0\.0\.1):53'
   # The installer's own lookups tell of the machine that it runs on and not of bootstrap, so they rank low.
   - cause: dns_lookup
     rank: 65
@@ -146,7 +150,7 @@ rules:
     match:
       - 'illegal base64 data'
       - 'nmarshal+ing JSON at'
-    also: 'docker://|[Pp]ull|username and password|credentials|auth\.json|\.docker/|registry'
+    also: 'docker://|[Pp]ull|username and password|credentials|auth\.json|\.docker/|registry|^(?:\*|[Ee]rror:) illegal'
 
   - cause: image_not_found
     rank: 26
@@ -159,6 +163,7 @@ rules:
       - 'Unknown name requested'
       - 'name unknown'
       - 'was deleted or has expired'
+    unless: 'in UpdatePayload'
   - cause: image_not_found
     match:
       - 'repository (?:\S+ )?not found'
@@ -245,6 +250,76 @@ rules:
       - '/(?:hyperkube|kubelet|crio|oc): No such file or directory'
       - "GLIBC_[\\d.]+' not found"
     source: &bootstrap '^(?!approve-csr|sshd|-?bash$|NetworkManager|nm-dispatcher|dracut|cloud-init)'
+  # The release itself was read, and lacks a part that this installer's scripts ask for.
+  - cause: version_skew
+    summary: The release lacks an image that the installer needs, so the two do not match
+    match: 'could not find (?P<subject>\S+) in UpdatePayload'
+
+  - cause: os_pivot
+    rank: 38
+    summary: The release's OS cannot be put in place
+    remedy: >-
+      Boot the node from the image that this installer names (openshift-install coreos print-stream-json). A live ISO
+      also needs enough memory to hold the new OS.
+    match:
+      - 'Expected single docker ref'
+      - 'rror running (?:rpm-)?ostree'
+      - 'rror running pivot'
+      - 'ailed to (?:update OS|run pivot)'
+      - '^(?P<unit>(?:node-image-(?:pull|overlay)|release-image-pivot|machine-config-daemon-(?:firstboot|host)))\.service(?:: Failed with result| ended in failure|: Active: failed)'
+  - cause: os_pivot
+    source: 'node-image-|-pivot|^pivot|machine-config-daemon|rpm-ostree'
+    match:
+      - '^error: '
+      - ': Read-only file system'
+    unless: 'rpm-ostree status'
+
+  # Ignition tries every five seconds or so, and a node may well be up ten minutes before the bootstrap node serves it.
+  - cause: ignition_fetch
+    rank: 37
+    summary: A node cannot get its Ignition config
+    remedy: >-
+      Fetch that URL with curl -k from the node's network. For port 22623, check the record for api-int, that the load
+      balancer forwards the port to the bootstrap node, and that bootkube runs there.
+    until: control_plane_up
+    times: 120
+    match: 'GET (?P<subject>https?://[^\s?]+)\S*: attempt #(?P<count>\d+)'
+  - cause: ignition_fetch
+    until: control_plane_up
+    match: 'start job is running for Ignition \(\S+ \((?:\d+h|\d\dmin)'
+  - cause: ignition_fetch
+    until: control_plane_up
+    quotes: true
+    match:
+      - 'failed to fetch config: '
+      - 'failed to acquire config: '
+    unless: 'resource requires networking'
+
+  - cause: container_cannot_start
+    rank: 49
+    summary: The runtime cannot create a container
+    remedy: >-
+      Read the reason in the evidence, and journalctl -b -u crio on the node. Check for SELinux denials with ausearch
+      -m avc, and that the boot image belongs to this release.
+    match:
+      - 'for \\*"(?P<subject>[\w.-]+)\\*" with (?:CreateContainerError|RunContainerError)'
+      - '^Error: .*OCI (?:runtime|permission denied|not found)'
+      - '^Error: .*starting container process caused'
+    # A busy runtime answers late, and the kubelet then tries again with success.
+    unless: 'name is reserved|already in use|deadline exceeded|context canceled|[Kk]ubelet may be retrying|not found: ID'
+
+  # Until its request is approved, which takes a minute or so, every new kubelet is anonymous.
+  - cause: csr_pending
+    rank: 51
+    summary: A node's certificate request has not been approved
+    remedy: >-
+      Run oc get csr. Check that each pending request comes from one of your nodes, and approve it with oc adm
+      certificate approve. Each node makes two, one after the other.
+    until: complete
+    times: 2
+    fades: 5m
+    match: 'is forbidden: User \\*"system:anonymous\\*" cannot (?:list|get|create|watch) resource'
+    also: '^[EWI]\d{4} '
 
   - cause: leftover_container
     rank: 40
@@ -285,6 +360,22 @@ rules:
     times: 3
     fades: 15m
     match: 'etcdserver: (?:request timed out|no leader|leader changed|too many requests)'
+  # A heartbeat that is a little late is common. These are late by whole seconds.
+  - cause: etcd_unhealthy
+    summary: etcd's disk is too slow
+    times: 2
+    fades: 15m
+    match:
+      - 'failed to send out heartbeat on time.*(?:"exceeded-duration":"| timeout for )[\d.]+s'
+      - '"msg":"slow fdatasync","took":"(?:[2-9]|\d\d)[\d.]*s'
+  - cause: etcd_unhealthy
+    summary: The bootstrap node's etcd member was not removed
+    remedy: >-
+      Keep the bootstrap node, since removing it now endangers etcd's quorum. Read oc get clusteroperator etcd, and
+      check that every control-plane node has joined.
+    phase: bootstrap
+    until: complete
+    match: 'Bootstrap etcd member may not have been removed'
 
   - cause: network_not_ready
     rank: 56
@@ -306,6 +397,7 @@ rules:
       Run crictl ps --all on the bootstrap node and read the logs of kube-apiserver and etcd. If they run, check
       the DNS record for api and the load balancer on port 6443.
     gives_up: true
+    phase: bootstrap
     until: api_up
     match:
       - 'timed? out waiting for (?:the )?Kubernetes API'
@@ -329,11 +421,26 @@ rules:
     remedy: Run openshift-install gather bootstrap, and diagnose the bundle that it writes.
     rank: 75
     gives_up: true
+    phase: bootstrap
     until: complete
     match:
       - 'ailed to wait for bootstrapping to complete'
       - '^(?:FATAL|ERROR) .*waiting for bootstrap-complete'
       - 'Bootstrap failed to complete'
+      - 'bootstrap process timed out'
+  - cause: control_plane_timeout
+    summary: The installer's wait failed, and the API did not answer afterwards
+    rank: 150
+    fallback: true
+    until: api_up
+    match: 'Attempted to gather ClusterOperator status'
+  # After a timeout the installer reads the bundle's service records, and prints the last lines of a unit that failed.
+  - cause: registry_unreachable
+    rank: 59
+    fallback: true
+    summary: The bootstrap node could not download the release image
+    until: api_up
+    match: 'The bootstrap machine failed to (?:download|pull) the (?:release|node) image'
 
   - cause: manifest_never_accepted
     rank: 70
@@ -361,11 +468,6 @@ rules:
     unless: 'leader ?election lost|leaderelection|eceived SIGTERM|context canceled'
     source: *bootstrap
   - cause: crash
-    rank: 85
-    summary: openshift-install ended with a fatal error
-    match: '^FATAL '
-    source: '^installer$'
-  - cause: crash
     rank: 58
     summary: A container has failed and has not come back
     remedy: Read its log in the bundle's bootstrap/containers or bootstrap/pods.
@@ -380,15 +482,30 @@ rules:
     match:
       - '^(?P<unit>[\w-]+\.service): [Mm]ain process exited, code=(?!exited, status=0/|killed, status=15/)'
       - '^(?P<unit>[\w-]+\.service): Control process exited'
-      - '^(?P<subject>[\w-]+\.service): Scheduled restart job, restart counter is at (?P<count>\d+)'
-    also: '^(?:bootkube|release-image|node-image|crio|kubelet|ironic|master-bmh|extract-machine|install-to-disk)'
+      - '^(?P<subject>[\w-]+\.service): Scheduled restart job[\w ]*, restart counter is at (?P<count>\d+)'
+    also: &needed_units
+      - '^(?:bootkube|release-image|node-image|crio|kubelet|progress|install-to-disk|coreos-installer|nodeip-conf)'
+      - '^(?:ironic|master-bmh|extract-machine|build-ironic|image-customization|metal3|provisioning-interface)'
+      - '^(?:assisted-service|agent-register|apply-host-config|start-cluster-installation|ovs-configuration)'
+  - cause: unit_restarting
+    summary: A unit has failed
+    match:
+      - '^(?P<unit>[\w-]+\.service): Start request repeated too quickly'
+      - '^(?P<subject>[\w-]+\.service): Active: (?:failed|activating \(auto-restart\))'
+    also: *needed_units
+    unless: '^node-image-finish'
+    until: complete
+  - cause: unit_restarting
+    summary: bootkube's last run failed at a stage
+    match: 'The bootkube service failed at stage "(?P<subject>[^"]*)"'
+    until: complete
   - cause: unit_restarting
     summary: A unit's last run failed
     match: '^(?P<unit>[\w-]+\.service) ended in failure'
   # These run once, and bootkube cannot start without them.
   - cause: unit_restarting
     summary: A unit that runs only once has failed
-    match: '^(?P<unit>(?:crio-configure|release-image|node-image-[a-z]+)\.service): Failed with result'
+    match: '^(?P<unit>(?:crio-configure|release-image)\.service): Failed with result'
   - cause: unit_restarting
     rank: 82
     summary: bootkube cannot start, because a unit that it needs has failed
@@ -404,3 +521,15 @@ rules:
       Look at what is awaited. After api_up that is mostly the control-plane nodes: check their consoles, and that
       they reach api-int on ports 22623 and 6443.
     match: 'did not sufficiently progress'
+
+  # Whatever a run of openshift-install ends with is its outcome, even if no rule knows it.
+  - cause: installer_error
+    rank: 200
+    fallback: true
+    quotes: true
+    summary: openshift-install ended with an error that no rule explains
+    remedy: Read the error, and the debug lines before it in .openshift_install.log.
+    source: '^installer$'
+    match:
+      - '^FATAL '
+      - '^ERROR (?![IWE]\d{4} )'

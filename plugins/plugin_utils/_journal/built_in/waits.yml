@@ -35,7 +35,9 @@ rules:
     label: the Kubernetes API
     until: api_up
     becomes: control_plane_timeout
-    match: 'Still waiting for the Kubernetes API(?:: (?P<reason>.*))?'
+    match:
+      - 'Still waiting for the Kubernetes API(?:: (?P<reason>.*))?'
+      - '^INFO Waiting up to (?P<limit>\S+) .*for the Kubernetes API at '
 
   - wait: pod
     label: pod
@@ -89,6 +91,174 @@ rules:
 
   - resolves: dns_lookup
     match: '^Successfully resolved API_INT_URL (?P<subject>\S+)'
-  # An installer that gets as far as waiting has got over whatever ended its earlier runs.
-  - resolves: crash
-    match: 'Waiting up to \S+ (?:\(until [^)]*\) )?for the Kubernetes API at '
+  - resolves: csr_pending
+    match: 'Successfully registered node'
+  - resolves: installer_error
+    match: '^INFO Uninstallation complete'
+
+  - wait: ignition
+    label: the Ignition config
+    becomes: ignition_fetch
+    match:
+      - 'GET https?://\S+: attempt #'
+      - 'GET (?:error|result): (?P<reason>(?!OK).*)'
+    unless: '169\.254\.169\.254|metadata\.google'
+  - resolves: ignition
+    match: 'GET result: OK'
+  - resolves: ignition_fetch
+    match: 'GET result: OK'
+
+  # Each run of openshift-install starts with this line. The group limit is how long the run says that it will wait.
+  - run: installer
+    match: '^DEBUG OpenShift Installer '
+  - wait: network
+    label: the network infrastructure
+    phase: infrastructure
+    until: network_ready
+    becomes: infrastructure_not_ready
+    match: '^INFO Waiting up to (?P<limit>\S+) .*for network infrastructure'
+  - wait: machines
+    label: the control-plane machines
+    phase: infrastructure
+    until: machines_ready
+    becomes: infrastructure_not_ready
+    match: '^INFO Waiting up to (?P<limit>\S+) .*for machines .*to provision'
+  - wait: bootstrap
+    label: bootstrap to complete
+    phase: bootstrap
+    match: '^INFO Waiting up to (?P<limit>\S+) .*for (?:bootstrapping to complete|the bootstrap-complete event)'
+  - wait: cluster
+    label: the cluster to initialize
+    phase: operators
+    until: cluster_initialized
+    becomes: operators_degraded
+    lasting: 1h
+    match:
+      - '^INFO Waiting up to (?P<limit>\S+) .*for the cluster (?:at \S+ )?to initialize'
+      - '^DEBUG Still waiting for the cluster to initialize(?:: (?P<reason>.*))?'
+  - wait: operators
+    label: the operators to settle
+    phase: operators
+    until: installed
+    becomes: operators_degraded
+    match: '^INFO Waiting up to (?P<limit>\S+) .*to ensure each cluster operator has finished progressing'
+
+  # Agent-based installs. A validation that fails is no fault if it passes later.
+  - wait: rendezvous
+    label: the rendezvous host
+    phase: hosts
+    until: hosts_awaited
+    becomes: agent_host
+    lasting: 30m
+    match:
+      - '^INFO (?P<reason>Cannot access Rendezvous Host.*)'
+      - '^INFO Waiting for cluster install to initialize'
+      - '^DEBUG Agent Rest API never initialized'
+  - resolves: rendezvous
+    match:
+      - '^(?:INFO|WARNING) Cluster (?:is not ready|validation)'
+      - '^(?:INFO|WARNING) Host:? '
+  - wait: host
+    label: host
+    phase: hosts
+    until: hosts_ready
+    becomes: agent_host
+    match:
+      - 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?(?:insufficient|pending-for-input|disconnected|preparing-failed)"? ?\(?(?P<reason>[^"]*?)\)?(?:"|$)'
+      - '^WARNING Host (?P<subject>[^\s:]+):? validation:? (?P<reason>.*)'
+  - resolves: host
+    match: 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?(?:known|preparing-for|preparing-succ|installing|installed)'
+  - resolves: agent_host
+    match: 'Host (?P<subject>[^\s:]+): updated status from "?installing-pending-user-action"? to "?install'
+  - wait: hosts
+    label: all hosts to be ready
+    phase: hosts
+    until: hosts_ready
+    becomes: agent_host
+    lasting: 30m
+    match:
+      - '^WARNING Cluster validation: (?P<reason>.*)'
+      - '^INFO Cluster is not ready for install'
+      - '^Hosts known and ready for cluster installation \((?P<reason>\d+/\d+)\)'
+    unless: '\((\d+)/\1\)'
+
+  # Work that follows bootkube's completion. While a wait that holds is open, bootstrap is not over.
+  - wait: etcd_member
+    label: the bootstrap etcd member to be removed
+    holds: true
+    until: cluster_initialized
+    becomes: etcd_unhealthy
+    match:
+      - '^INFO Waiting (?:up to (?P<limit>\S+) .*)?for the bootstrap etcd member to be removed'
+      - '^DEBUG Error getting (?:etcd operator singleton|ETCD Cluster resource), retrying: (?P<reason>.*)'
+  - resolves: etcd_member
+    match:
+      - '^INFO Bootstrap etcd member has been removed'
+      - '^INFO It is now safe to remove the bootstrap resources'
+      - '^INFO Destroying the bootstrap resources'
+      - '^INFO Waiting up to .*for the cluster at \S+ to initialize'
+      - '^WARNING OPENSHIFT_INSTALL_PRESERVE_BOOTSTRAP is set'
+
+  - pending: progress
+    label: progress.service to report completion
+    source: &progress 'report-progress|^progress'
+    match:
+      - '^Waiting for bootstrap to complete'
+      - '^Reporting install progress'
+  - wait: progress
+    label: progress.service to report completion
+    holds: true
+    until: cluster_initialized
+    source: *progress
+    match:
+      - '^Unable to connect to the server:? ?(?P<reason>.*)'
+      - '^The connection to the server (?P<reason>.*)'
+      - '^[Ee]rror(?: from server|:) (?P<reason>.*)'
+      - '^Waiting for at least 2 available IP addresses'
+    unless: 'AlreadyExists'
+  - wait: progress
+    label: progress.service to report completion
+    holds: true
+    until: cluster_initialized
+    match: '^progress\.service: (?P<reason>Main process exited, code=exited, status=[1-9].*|Scheduled restart job.*)'
+  # On a single node the API stops with bootkube, and completion is reported after the reboot.
+  - resolves: progress
+    match:
+      - '^configmap/bootstrap created'
+      - 'configmaps "bootstrap" already exists'
+      - '^progress\.service(?:: Succeeded|: Deactivated successfully| ended in success)'
+      - '^DEBUG Bootstrap status: complete'
+      - '^INFO It is now safe to remove the bootstrap resources'
+      - '^INFO Destroying the bootstrap resources'
+      - '^Waiting for /opt/openshift/\.bootkube\.done'
+      - '^Executing coreos-installer with the following options'
+      - '^Adding bootstrap control plane and bootstrap installer-gather bundle to master ignition'
+
+  - pending: install_to_disk
+    label: the OS to be written to the disk
+    source: &install_to_disk 'install-to-disk'
+    match:
+      - '^Waiting for /opt/openshift/\.bootkube\.done'
+      - '^Executing coreos-installer with the following options'
+  - wait: install_to_disk
+    label: the OS to be written to the disk
+    holds: true
+    until: cluster_initialized
+    becomes: install_disk
+    source: *install_to_disk
+    match: '^Error: (?P<reason>.*)'
+  - wait: install_to_disk
+    label: the OS to be written to the disk
+    holds: true
+    until: cluster_initialized
+    becomes: install_disk
+    match: '^install-to-disk\.service(?:: Main process exited, code=exited, status=[1-9]|: Scheduled restart job| ended in failure)'
+  - resolves: install_to_disk
+    source: *install_to_disk
+    match:
+      - '^Going to reboot'
+      - '^Install complete\.'
+  - resolves: install_to_disk
+    match:
+      - '^install-to-disk\.service(?:: Succeeded|: Deactivated successfully| ended in success)'
+      - 'Bootstrap completed, server is going to reboot'

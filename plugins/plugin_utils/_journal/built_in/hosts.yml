@@ -1,0 +1,75 @@
+---
+# Agent-based installs, and writing the OS to a disk. waits.yml has the validations, which are faults only if they last.
+format_version: 1
+rules:
+  - cause: install_disk
+    rank: 8
+    phase: hosts
+    until: complete
+    quotes: true
+    summary: The OS cannot be written to the disk
+    remedy: >-
+      Compare the installation disk or the root device hints with lsblk on the host. The disk must exist, be large
+      enough, and hold no mounted partition, LVM volume or RAID member; wipefs --all clears those.
+    match: 'Host:? \S+.*(?:Failed|to error).*coreos-installer'
+  - cause: install_disk
+    rank: 8
+    phase: bootstrap
+    quotes: true
+    match:
+      - 'Error: checking for exclusive access to '
+      - 'Error: getting sector size of '
+      - 'Error: /dev/\S+ is not a block device'
+      - 'Error: opening /dev/'
+  - cause: install_disk
+    rank: 9
+    phase: bootstrap
+    match:
+      - '^found busy partitions'
+      - '^Partitions in use on (?P<subject>/dev/[^\s:]+)'
+  # A download that fails is put down to its own cause by the rules of causes.yml.
+  - cause: install_disk
+    rank: 39
+    phase: bootstrap
+    quotes: true
+    source: 'install-to-disk|coreos-installer'
+    match:
+      - '^Error: '
+      - 'o space left on device'
+    unless: 'x509|certificate|lookup|dns error'
+
+  - cause: agent_host
+    rank: 41
+    phase: hosts
+    until: complete
+    quotes: true
+    summary: A host is not ready, or has failed
+    remedy: >-
+      Look at the host's console, and compare its MAC addresses, network and disks with agent-config.yaml. Every
+      declared host must boot the ISO and reach the rendezvous host. agent-gather on that host collects the logs.
+    match:
+      - 'Host \S+ updated status from \S+ to "?error'
+      - 'Host: \S+ reached installation stage Failed'
+      - 'Host failed to (?:install|prepare)'
+    unless: 'part of a cluster that failed'
+  - cause: agent_host
+    phase: hosts
+    until: complete
+    summary: A host has booted from the ISO again, and not from its disk
+    remedy: Remove the ISO, or put the disk first in the boot order, and restart the host.
+    match:
+      - 'Host (?P<subject>[^\s:]+):? .*Expected the host to boot from disk'
+      - 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?installing-pending-user-action'
+  - cause: agent_host
+    rank: 59
+    phase: hosts
+    until: complete
+    gives_up: true
+    fallback: true
+    quotes: true
+    match:
+      - 'bootstrap process returned error: '
+      - 'Failed installing cluster\. Reason'
+      - 'Preparing for installation was timed out'
+      - '^INFO Cluster has hosts in error'
+    unless: '^DEBUG '

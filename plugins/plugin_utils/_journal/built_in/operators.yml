@@ -1,0 +1,170 @@
+---
+# When a wait fails, openshift-install prints the conditions of every operator. Most of them only follow from one.
+# A rule with fallback is named only if nothing of a lower rank stands, so the symptoms stay out of the diagnosis.
+format_version: 1
+rules:
+  - cause: operators_degraded
+    rank: 130
+    summary: The cluster failed to initialize
+    remedy: >-
+      Run oc get clusteroperators, oc get nodes and oc get csr, and read the pods' logs of the first operator that is
+      named. Once it is healthy, go on with openshift-install wait-for install-complete.
+    match:
+      - 'failed to initialize the cluster(?!.*\b(?:network|etcd|machine-api|machine-config)(?:,| is| are|$))'
+      - 'Cluster installation timed out'
+      - 'Error while initializing cluster operators'
+    unless:
+      - '^DEBUG |Got 0 worker nodes'
+      - &only_those_on_workers ': Cluster operators (?:(?:authentication|console|image-registry|insights), )*ingress, (?:[\w-]+, )*monitoring(?:, (?:openshift-samples|storage))* are not available'
+    gives_up: true
+    quotes: true
+    <<: &symptom
+      fallback: true
+      phase: operators
+      until: cluster_initialized
+      source: '^(?:installer)?$'
+
+  - cause: no_workers
+    rank: 104
+    summary: Operators wait for worker nodes that have not joined
+    remedy: >-
+      Run oc get nodes, and oc get csr for requests that wait for approval. If the installer made the workers, oc
+      describe machines -n openshift-machine-api says why they are missing; otherwise look at their consoles.
+    match:
+      - 'Got 0 worker nodes'
+      - 'minimum worker replica count'
+      - 'MissingDependency: machine-api not ready'
+      - 'Cluster operator machine-api Available is False with Initializing'
+      - 'waiting for required MachineConfigPool worker'
+      - "nodes are available: .*(?:didn't match (?:Pod's )?node (?:selector|affinity)|taint.*node-role\\S*/(?:master|control))"
+      - "nodes are available: \\d+ node\\(s\\) had taints that the pod didn't tolerate"
+      - 'Make sure you have sufficient worker nodes'
+    unless: '^DEBUG |Insufficient (?:cpu|memory)|cloudprovider\.kubernetes\.io/uninitialized'
+    <<: *symptom
+
+  # The operators that others depend on, the most basic first.
+  - cause: operators_degraded
+    rank: 100
+    summary: &root An operator that others depend on is unhealthy
+    match:
+      - 'Cluster operator (?P<subject>network|cloud-controller-manager) (?:Degraded is True|Available is False) with '
+    <<: &root_operator
+      phase: operators
+      until: cluster_initialized
+      source: '^(?:installer)?$'
+  - cause: operators_degraded
+    rank: 102
+    summary: A control-plane node is not ready
+    match: 'NodeControllerDegraded: The master nodes? .{0,30}not ready(?:: node "(?P<subject>[^"]+)")?'
+    unless: '^DEBUG '
+    <<: *root_operator
+  - cause: operators_degraded
+    rank: 106
+    summary: *root
+    match:
+      - 'Cluster operator (?P<subject>etcd|machine-config|machine-api) (?:Degraded is True|Available is False) with '
+    <<: *root_operator
+  - cause: operators_degraded
+    rank: 108
+    summary: *root
+    match:
+      - 'Cluster operator (?P<subject>kube-apiserver|openshift-apiserver|cloud-credential|dns) (?:Degraded is True|Available is False) with '
+    <<: *symptom
+  - cause: operators_degraded
+    rank: 118
+    summary: *root
+    gives_up: true
+    match: 'failed to initialize the cluster.*?\b(?P<subject>network|etcd|machine-api|machine-config)(?:,| is| are|$)'
+    unless: '^DEBUG '
+    <<: *symptom
+
+  # With no router running, no route can answer, so that comes before the routes' own errors.
+  - cause: no_workers
+    rank: 110
+    summary: &no_router No router runs, which mostly means that no worker node has joined
+    remedy: &routers >-
+      Run oc get nodes, and oc get csr for requests that wait for approval. If the workers are there, oc describe
+      pods -n openshift-ingress says what holds the routers back.
+    match: 'Cluster operator ingress (?:Degraded is True|Available is False) with .*DeploymentAvailable=False'
+    unless: &no_room 'Insufficient (?:cpu|memory)'
+    <<: *symptom
+  - cause: ingress_unreachable
+    rank: 112
+    summary: The routers cannot be reached at *.apps
+    remedy: >-
+      Check that *.apps resolves from inside the cluster, that its load balancer or virtual IP leads to the routers'
+      nodes on ports 80 and 443, and that noProxy covers it. Then go on with openshift-install wait-for install-complete.
+    match:
+      - 'CanaryChecksSucceeding=False'
+      - 'LoadBalancerReady=False'
+      - 'DNSReady=False'
+    unless: '^DEBUG '
+    <<: *symptom
+  - cause: no_workers
+    rank: 114
+    summary: *no_router
+    remedy: *routers
+    match: 'Cluster operator ingress Available is False with '
+    unless: *no_room
+    <<: *symptom
+  - cause: no_workers
+    rank: 119
+    summary: *no_router
+    remedy: *routers
+    gives_up: true
+    match: *only_those_on_workers
+    also: 'failed to initialize the cluster'
+    <<: *symptom
+  - cause: ingress_unreachable
+    rank: 116
+    match:
+      - 'https://(?:oauth-openshift|console-openshift-console)\.\S+ (?:Get \S+ )?(?:dial tcp|EOF|context deadline|net/http|read tcp|Forbidden|Service Unavailable|proxyconnect)'
+      - 'RouteHealthDegraded: failed to GET route'
+    unless: '^DEBUG '
+    <<: *symptom
+
+  - cause: operators_degraded
+    rank: 120
+    summary: &unhealthy An operator is unhealthy
+    match: &any_operator 'Cluster operator (?P<subject>[\w-]+) (?:Degraded is True|Available is False) with '
+    # These mostly wait for ingress, for monitoring or for the machine API.
+    unless: 'Cluster operator (?:authentication|console|monitoring|insights|cluster-autoscaler) |GarbageCollector'
+    <<: *symptom
+  - cause: operators_degraded
+    rank: 122
+    summary: *unhealthy
+    match: *any_operator
+    <<: *symptom
+  - noise: healthy_condition
+    match:
+      - 'Cluster operator [\w-]+ \w+ is (?:True|False|Unknown)'
+      - '^INFO \w+(?:Degraded|Available|Progressing|Upgradeable): '
+
+  - cause: operators_degraded
+    rank: 124
+    summary: Some operators never stopped progressing
+    gives_up: true
+    until: installed
+    match: 'These cluster operators were not stable: \[(?P<subject>[^\]]*)'
+    <<: *symptom
+  - cause: operators_degraded
+    rank: 126
+    summary: The console's route did not appear
+    gives_up: true
+    until: installed
+    match:
+      - '^(?:ERROR|FATAL) .*openshift-console URL'
+      - '^(?:ERROR|FATAL) .*waiting for console route'
+    <<: *symptom
+  - cause: operators_degraded
+    rank: 132
+    match:
+      - 'Cluster initialization failed because one or more operators'
+      - 'Error checking (?:final )?cluster operator Progressing status'
+      - '^ERROR \w+(?:Degraded|Available): '
+    <<: *symptom
+  - noise: troubleshooting_link
+    match:
+      - '^ERROR The cluster should be accessible for troubleshooting'
+      - '^ERROR https://docs\.'
+      - "^ERROR The 'wait-for install-complete' subcommand"

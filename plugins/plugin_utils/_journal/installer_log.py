@@ -1,0 +1,74 @@
+"""The lines of openshift-install, in its log file, on a console, or as a CI job or Ansible passed them on."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from .headers import seconds_of
+
+_LEVELS = {"DEBU": "DEBUG", "WARN": "WARNING", "ERRO": "ERROR", "FATA": "FATAL"}
+
+_FIELDS = re.compile(r'(?:^|\s)(?:time="(?P<time>[^"]{1,40})" )?level=(?P<level>[a-z]+)(?: msg=(?P<message>.*)|\s*$)')
+_QUOTED = re.compile(r'"(?P<text>(?:[^"\\]+|\\.)*+)"?(?P<rest>.*)')
+_ESCAPE = re.compile(r'\\(["\\nt])')
+CONSOLE = re.compile(
+    r"\s*(?:(?P<level>DEBUG|INFO|WARNING|ERROR|FATAL)|(?P<short>DEBU|INFO|WARN|ERRO|FATA)\[\d+\])(?: |$)"
+)
+_CAPTURED = re.compile(r'(?:^\s*|"std(?:err|out)": )("(?:time=\\"|level=[a-z])(?:[^"\\]+|\\.)*+")')
+
+_CONDITION = re.compile(r"[A-Z]+ Cluster operator ")
+_MORE_OF_A_MESSAGE = re.compile(r"\s*\* |\s*[A-Za-z_]+(?:Degraded|Available|Progressing|Upgradeable): ")
+
+
+def parse(line: str) -> tuple[float | None, str] | None:
+    """The line's time, and its level and message as a console shows them, so that one rule reads every form."""
+    if found := CONSOLE.match(line):
+        level = found["level"] or _LEVELS.get(found["short"], found["short"])
+        return None, f"{level} {line[found.end() :]}".rstrip()
+    found = _FIELDS.search(line[:200]) if "level=" in line else None
+    if not found:
+        return None
+    message = line[found.start("message") :].rstrip() if found["message"] else ""
+    rest = ""
+    if quoted := _QUOTED.match(message):
+        message, rest = _ESCAPE.sub(_unescaped, quoted["text"]), quoted["rest"]
+        # Some releases print a message unquoted, and that may start with a quote of its own.
+        if rest and not re.match(r" [\w.-]+=", rest):
+            message = quoted[0]
+    # CRI-O and the assisted service use the same logger, with finer times or with the caller's name.
+    if "." in (found["time"] or "") or " func=" in rest:
+        return None
+    return seconds_of(found["time"]), f"{found['level'].upper()} {message}".rstrip()
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    return " " if found[1] in "nt" else found[1]
+
+
+def captured_lines(line: str) -> list[str]:
+    """The installer's lines within an Ansible task's stderr or stderr_lines."""
+    found = _CAPTURED.search(line) if "level=" in line else None
+    try:
+        return str(json.loads(found[1])).splitlines() if found else []
+    except ValueError:
+        return []
+
+
+def continuation(previous: str, text: str, has_level: bool) -> str | None:
+    """The part of `text` that goes on with the installer's previous message, if it is no message of its own.
+
+    A console prints each line of a long message apart, and gives each the message's level.
+    """
+    level, _, before = previous.partition(" ")
+    if has_level:
+        own_level, _, text = text.partition(" ")
+        if own_level != level:
+            return None
+    if _MORE_OF_A_MESSAGE.match(text):
+        return text.strip()
+    if level not in ("ERROR", "FATAL") or text.startswith("Cluster operator "):
+        return None
+    # A condition with no message ends in a colon too.
+    is_unfinished = before.endswith((":", "[", ",")) and not _CONDITION.match(previous)
+    return text.strip() if is_unfinished or text[0].isspace() else None
