@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import json
 import posixpath
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from ..._errors import FleetwardError, InputError
 from ..._text.display import one_line
+from ..._text.gathers import ARCHIVE_SUFFIXES, starts_an_object
 from . import limits
 
-HEAD_BYTES = 1024
 LINK = "is a link, and links out of a gather are not followed"
 NOT_REGULAR = "is not a regular file"
 
 _OBJECT_SUFFIXES = (".yaml", ".yml", ".json")
-_ARCHIVE_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".zip")
 _RECORDS = ("timestamp", "version", "gather.logs", "must-gather.logs")
-_STARTS_AN_OBJECT = re.compile(r'^(?:apiVersion|kind): \S|\A\s*\{\s*"(?:apiVersion|kind)"\s*:', re.MULTILINE)
 
 
 class Unreadable(FleetwardError):
@@ -85,21 +82,13 @@ class Contents:
             raise self.refusal(f"has more than the limit of {limits.MAX_ENTRIES:,} files and folders")
         if self._name_bytes > limits.MAX_NAME_BYTES:
             raise self.refusal(f"has more than the limit of {limits.size_in_words(limits.MAX_NAME_BYTES)} of paths")
-        if is_named_as_archive(name):
+        if name.lower().endswith(ARCHIVE_SUFFIXES):
             self.archives.append(name)
-
-
-def is_named_as_archive(name: str) -> bool:
-    return name.lower().endswith(_ARCHIVE_SUFFIXES)
 
 
 def is_record(name: str) -> bool:
     """Whether a file is one in which `oc` records how the gathering went."""
     return posixpath.basename(name) in _RECORDS
-
-
-def is_named_as_objects(name: str) -> bool:
-    return name.lower().endswith(_OBJECT_SUFFIXES)
 
 
 def is_wanted(name: str, head: Callable[[], bytes]) -> bool:
@@ -108,7 +97,4 @@ def is_wanted(name: str, head: Callable[[], bytes]) -> bool:
     # macOS keeps a file's attributes in a second file, whose name starts like this.
     if base_name.startswith("._") or base_name.endswith(".log"):
         return False
-    if is_named_as_objects(name) or is_record(name):
-        return True
-    start = head()
-    return bool(_STARTS_AN_OBJECT.search(start.decode(json.detect_encoding(start), errors="ignore")))
+    return name.lower().endswith(_OBJECT_SUFFIXES) or is_record(name) or starts_an_object(head())

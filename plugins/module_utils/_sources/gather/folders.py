@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from functools import partial
 
+from ..._text.gathers import head_of
 from . import limits
-from .contents import HEAD_BYTES, LINK, NOT_REGULAR, Contents, GatherFile, Unreadable, is_wanted
+from .contents import LINK, NOT_REGULAR, Contents, GatherFile, Unreadable, is_wanted
 
 
 def list_folder(contents: Contents) -> None:
@@ -31,6 +32,10 @@ def list_folder(contents: Contents) -> None:
 
 def list_single_file(contents: Contents) -> None:
     path = contents.path
+    if not os.path.getsize(path):
+        raise contents.refusal("is empty; copy or download it again")
+    if not is_wanted(path, partial(head_of, path)):
+        raise contents.refusal("is neither an archive nor a file of Kubernetes objects")
     contents.add(GatherFile(os.path.basename(path), os.path.getsize(path), partial(_read, path)))
 
 
@@ -43,20 +48,13 @@ def _add_entry(contents: Contents, top: str, name: str, entry: os.DirEntry[str])
     elif leads_out or not os.path.isfile(entry.path):
         if is_wanted(name, head=bytes):
             contents.add(GatherFile.unreadable(name, LINK if leads_out else NOT_REGULAR))
-    elif is_wanted(name, partial(_head, entry.path)):
+    elif is_wanted(name, partial(head_of, entry.path)):
         contents.add(GatherFile(name, entry.stat().st_size, partial(_read, entry.path)))
 
 
-def _read(path: str, size: int | None = None) -> bytes:
+def _read(path: str) -> bytes:
     try:
         with open(path, "rb") as file:
-            return file.read(size or min(os.fstat(file.fileno()).st_size, limits.MAX_FILE_BYTES))
+            return file.read(min(os.fstat(file.fileno()).st_size, limits.MAX_FILE_BYTES))
     except OSError as error:
         raise Unreadable(f"cannot be read ({error.strerror})") from None
-
-
-def _head(path: str) -> bytes:
-    try:
-        return _read(path, HEAD_BYTES)
-    except Unreadable:
-        return b""
