@@ -14,7 +14,7 @@ from ..module_utils._errors import InputError
 from ..module_utils._model.data import Json
 from ..plugin_utils._inventory.clusters import Cluster, clusters
 from ..plugin_utils._inventory.names import names
-from ..plugin_utils._inventory.search import find
+from ..plugin_utils._inventory.search import find, given_paths
 from ..plugin_utils._plain import plain
 from ..plugin_utils._results.hosts import raw_variables
 
@@ -33,10 +33,8 @@ options:
 
 class LookupModule(LookupBase):
     def run(self, terms: list[Any], variables: Json | None = None, **options: Any) -> list[Json]:
-        paths = [path for term in plain(terms) for path in (term if isinstance(term, list) else [term])]
-        if not all(isinstance(path, str) and path.strip() for path in paths):
-            raise AnsibleLookupError("fleetward_kubeconfigs must name files, folders or globs, and none may be empty.")
         try:
+            paths = given_paths(plain(terms), "fleetward_kubeconfigs")
             found = clusters(source for path in paths for source in find(path, os.getcwd()))
         except InputError as error:
             raise AnsibleLookupError(str(error)) from None

@@ -10,6 +10,7 @@ from .._errors import InputError
 from .._model.data import Json
 from .._text.display import one_line
 from .._text.documents import load_document
+from .._text.gathers import looks_like_a_gather
 from .._text.spelling import closest
 
 PATH_KEYS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
@@ -60,7 +61,15 @@ class Kubeconfig:
 
 
 def load(path: str) -> Kubeconfig:
-    config = parse(load_document(path, "kubeconfig") or {}, path, os.path.dirname(os.path.abspath(path)))
+    try:
+        config = parse(load_document(path, "kubeconfig") or {}, path, os.path.dirname(os.path.abspath(path)))
+    except InputError:
+        if not looks_like_a_gather(path):
+            raise
+        raise InputError(
+            f"{path} looks like a gather, not a kubeconfig. Give it as fleetward_gathers, as a host's "
+            "fleetward_gather, or as a module's option gather."
+        ) from None
     return replace(config, user_files=dict.fromkeys(config.users, path))
 
 

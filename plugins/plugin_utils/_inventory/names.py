@@ -7,9 +7,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from .clusters import Cluster
+
+T = TypeVar("T")
 
 GROUP = "openshift_clusters"
 
@@ -23,10 +26,17 @@ def names(
     chosen: Callable[[Cluster], str | None] = lambda cluster: None,
     taken: Callable[[str, Cluster], bool] = lambda name, cluster: False,
 ) -> dict[str, Cluster]:
-    """Clusters that would share a name all move on to a longer one, so that a name never passes to another cluster."""
-    bases = [_slug(chosen(cluster) or "") or _base(cluster) for cluster in clusters]
+    bases = [slug(chosen(cluster) or "") or _base(cluster) for cluster in clusters]
     waiting = [(cluster, _candidates(cluster, base)) for cluster, base in zip(clusters, bases, strict=True)]
-    named: dict[str, Cluster] = {}
+    return distinct_names(waiting, taken)
+
+
+def distinct_names(waiting: list[tuple[T, list[str]]], taken: Callable[[str, T], bool]) -> dict[str, T]:
+    """Each cluster comes with four names, from the shortest to one that is surely its own.
+
+    Clusters that would share a name all move on to a longer one, so that a name never passes to another cluster.
+    """
+    named: dict[str, T] = {}
     for level in range(3):
         counts = Counter(candidates[level] for _, candidates in waiting)
         later = []
@@ -44,22 +54,22 @@ def names(
 def _base(cluster: Cluster) -> str:
     host = urlsplit(cluster.server or "").hostname or ""
     if host.startswith("api.") and host.count(".") > 1:
-        return _slug(host.removeprefix("api."))
+        return slug(host.removeprefix("api."))
     stem = _DECORATION.sub("", os.path.basename(cluster.path))
     # The contexts that `oc login` makes hold a project and a user, and both change.
     contexts = [name for name in cluster.contexts if "/" not in name and "@" not in name]
     options = [stem, _folder(cluster)] if cluster.alone else []
     options += [*contexts[:1], cluster.entry, _address(cluster)]
-    return next((name for option in options if (name := _slug(option)).lower() not in _GENERIC), "kubeconfig")
+    return next((name for option in options if (name := slug(option)).lower() not in _GENERIC), "kubeconfig")
 
 
 def _candidates(cluster: Cluster, base: str) -> list[str]:
     identity = repr((cluster.path, cluster.context, cluster.server)).encode()
-    folder = _slug(_folder(cluster))
+    folder = slug(_folder(cluster))
     return [
         base,
         f"{folder}-{base}" if folder and folder != base else base,
-        f"{base}-{_slug(_address(cluster) or os.path.basename(cluster.path))}",
+        f"{base}-{slug(_address(cluster) or os.path.basename(cluster.path))}",
         f"{base}-{hashlib.sha256(identity).hexdigest()[:8]}",
     ]
 
@@ -74,6 +84,6 @@ def _address(cluster: Cluster) -> str:
     return (cluster.server or "").partition("://")[2]
 
 
-def _slug(text: str) -> str:
+def slug(text: str) -> str:
     """Nothing that Ansible would read as a pattern, a port or a template."""
     return re.sub(r"[^\w.]+", "-", text)[:100].strip("-.")

@@ -8,12 +8,14 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ...module_utils._api import kubeconfig as _kubeconfig
 from ...module_utils._api.kubeconfig import Kubeconfig
 from ...module_utils._errors import InputError
 from ...module_utils._text.documents import load_document
 from ...module_utils._text.files import is_content
+from ...module_utils._text.gathers import is_gather_folder, looks_like_a_gather
 
 MAX_ENTRIES = 100_000
 
@@ -38,6 +40,16 @@ class Source:
     """The other files of a KUBECONFIG-style list, which may hold this one's users or clusters."""
 
 
+def given_paths(terms: list[Any], variable: str) -> list[str]:
+    """The paths in a variable that holds one or a list."""
+    paths = []
+    for term in terms:
+        paths += term if isinstance(term, list) else [term]
+    if not all(isinstance(path, str) and path.strip() for path in paths):
+        raise InputError(f"{variable} must name files, folders or globs, and none may be empty.")
+    return paths
+
+
 def find(pattern: str, folder: str) -> list[Source]:
     """The kubeconfigs in a file, a folder, a glob, or several joined by ':'. Relative paths start at `folder`."""
     if any(map(is_content, pattern.split(os.pathsep))):
@@ -55,7 +67,11 @@ def _expand(path: str) -> list[Source]:
         found = _sift(_walk(path)) if os.path.isdir(path) else [_read(path)]
     else:
         found = _sift(item for match in sorted(glob.glob(path, recursive=True)) for item in _walk(match))
-    return found or [Source(path, error=f"No kubeconfig was found in {path}.")]
+    if found:
+        return found
+    # Reading a gather as a kubeconfig fails with a message that says what to use instead.
+    gathers = [_read(match) for match in sorted(glob.glob(path)) or [path] if looks_like_a_gather(match)]
+    return gathers or [Source(path, error=f"No kubeconfig was found in {path}.")]
 
 
 def _read(path: str) -> Source:
@@ -78,6 +94,9 @@ def _walk(top: str) -> Iterator[tuple[str, bool]]:
         if (real := os.path.realpath(path)) in visited:
             continue
         visited.add(real)
+        if is_gather_folder(path):
+            # A gather's files are no kubeconfigs, but a user may keep the cluster's own beside them.
+            names = [name for name in names if "kubeconfig" in name.lower() or name == "auth"]
         if (entries := entries + len(names)) > MAX_ENTRIES:
             raise InputError(f"{top} holds more than the limit of {MAX_ENTRIES} files; name a folder further down.")
         if "kubeadmin-password" in names and os.path.basename(path) == "auth" and "kubeconfig" not in names:
