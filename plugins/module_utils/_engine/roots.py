@@ -22,11 +22,11 @@ def with_roots(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _root(symptom: Finding, problems: dict[Resource, list[Finding]]) -> Finding | None:
-    """None for a finding with no known cause, and for one whose causes go round in a circle."""
+    """None for a finding with no known cause. Findings that blame each other in a circle each stay a root."""
     chain = [symptom]
     while cause := _direct_cause(chain[-1], problems):
         if any(cause is earlier for earlier in chain):
-            return None
+            return None if cause is symptom else cause
         chain.append(cause)
     return chain[-1] if len(chain) > 1 else None
 

@@ -72,6 +72,10 @@ def _waiting_container(containers: list[Json]) -> Json | None:
     return waiting[0] if waiting else None
 
 
+def _is_running(container: Json) -> bool:
+    return "running" in dict_at(container, "state")
+
+
 def _is_crashing(container: Json) -> bool:
     """Between its waits, a crash-looping container is seen to run or to have just failed."""
     if text_at(container, "state", "waiting", "reason") == "CrashLoopBackOff":
@@ -82,13 +86,13 @@ def _is_crashing(container: Json) -> bool:
     started_before = time_at(container, "lastState", "terminated", "startedAt")
     if not ended_before or not started_before or not number_at(container, "lastState", "terminated", "exitCode"):
         return False
-    is_alive_or_failed = dig(container, "state", "running") or number_at(container, "state", "terminated", "exitCode")
+    is_alive_or_failed = _is_running(container) or number_at(container, "state", "terminated", "exitCode")
     return bool(is_alive_or_failed) and (ended_before - started_before).total_seconds() < _BACK_OFF_RESET
 
 
 def _has_crashed_for_long(container: Json) -> bool:
     """The restart count covers a pod's whole life, so it proves nothing while the kubelet's waits are still short."""
-    if dig(container, "state", "running") or _EARLY_BACK_OFF.search(text_at(container, "state", "waiting", "message")):
+    if _is_running(container) or _EARLY_BACK_OFF.search(text_at(container, "state", "waiting", "message")):
         return False
     return (number_at(container, "restartCount") or 0) >= _RESTARTS_IN_GRACE_PERIOD
 

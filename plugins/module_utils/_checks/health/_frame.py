@@ -35,7 +35,10 @@ def health_check(check: Check, *, final_codes: Collection[str] = ()) -> Check:
 
     def decide(cluster: Cluster, settings: Any) -> Iterator[Finding | Details]:
         version = next(iter(context(cluster, VERSION)), None)
-        is_patient = is_installing(version) and not cluster.has_lasted(install_start(version), INSTALL_TIME)
+        is_installing_normally = is_installing(version) and not has_overrun(
+            cluster, install_start(version), INSTALL_TIME
+        )
+        is_patient = is_installing_normally and cluster.grace_period != 0
         expected: list[Resource] = []
         for item in check.decide(cluster, settings):
             if is_patient and isinstance(item, Finding) and _is_fault(item) and item.code not in final_codes:
@@ -49,6 +52,12 @@ def health_check(check: Check, *, final_codes: Collection[str] = ()) -> Check:
     meaning = "The cluster is in the first 2 hours of its install, when these faults are expected."
     codes = {_INSTALLING: meaning, **check.codes}
     return replace(check, decide=decide, sets=("health",), codes=codes, may_read=(*check.may_read, VERSION))
+
+
+def has_overrun(cluster: Cluster, since: datetime | None, time_allowed: float) -> bool:
+    """Whether an install or a rollout has taken too long. The user's grace period can lengthen that time only."""
+    longest = max(time_allowed, cluster.grace_period or 0)
+    return since is None or (cluster.now - since).total_seconds() >= longest
 
 
 def install_start(version: Json | None) -> datetime | None:

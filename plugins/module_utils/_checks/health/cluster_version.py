@@ -21,6 +21,7 @@ from ._frame import (
     MINUTE,
     NOT_APPLICABLE,
     SETTLING,
+    has_overrun,
     health_check,
     install_start,
     not_applicable,
@@ -61,7 +62,7 @@ def _progress(cluster: Cluster, version: Json) -> Iterator[Finding]:
         normal_code, stalled_code, blocks = "update_in_progress", "update_stalled", Blocks.NO_UPDATE
     progressing = condition(version, "Progressing")
     message = f"The cluster has been {doing}{for_how_long(since, cluster.now)}. {why(progressing)}"
-    if not cluster.has_lasted(since, time_allowed):
+    if not has_overrun(cluster, since, time_allowed):
         remedy = "Wait for it to end; `oc adm upgrade` shows how far it is."
         yield _finding(normal_code, Severity.INFO, message=message, remedy=remedy, blocks=blocks)
         return

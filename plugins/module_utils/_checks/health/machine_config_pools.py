@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from ..._model.check import Check
@@ -16,7 +17,7 @@ from ..common.pools import Pool
 from ..common.reads import ALL_NODES, ALL_POOLS
 from ..common.wording import describe, explained, for_how_long, listed, oc, why
 from ._causes import BUDGETS, budgets_holding, unready_node
-from ._frame import HOUR, MINUTE, NOT_APPLICABLE, health_check, is_hosted, not_applicable
+from ._frame import HOUR, MINUTE, NOT_APPLICABLE, has_overrun, health_check, is_hosted, not_applicable
 
 CHECK = "machine_config_pools"
 _KIND = "MachineConfigPool"
@@ -148,7 +149,7 @@ def _updating(cluster: Cluster, pool: Pool, nodes: Sequence[Node]) -> Finding:
     )
     unavailable = [node for node in nodes if node.is_cordoned or not node.is_ready]
     idle = [node for node in unavailable if node.config.is_settled]
-    if updating is None or not _has_stalled(cluster, pool, nodes, idle):
+    if not _has_stalled(cluster, pool, nodes, idle):
         remedy = f"Wait for it to end; {oc('get machineconfigpool', pool.name)} shows how far it is."
         return Finding(CHECK, "pool_updating", Severity.INFO, pool.resource, message, remedy)
     remedy = f"See what it waits for with {_CONTROLLER_LOG}."
@@ -176,8 +177,8 @@ def _has_stalled(cluster: Cluster, pool: Pool, nodes: Sequence[Node], idle: Sequ
     if updating is None or pool.desired_config == pool.current_config:
         return False
     if not idle:
-        rounds = -(-max(pool.machines or 1, 1) // pool.nodes_at_a_time)
-        return cluster.has_lasted(updating.since, rounds * _TIME_FOR_A_NODE)
+        rounds = math.ceil(max(pool.machines or 1, 1) / pool.nodes_at_a_time)
+        return has_overrun(cluster, updating.since, rounds * _TIME_FOR_A_NODE)
     # An idle node keeps Updating true between updates too, so the condition's age is not the age of this update.
     is_any_working = any(not node.config.is_settled for node in nodes)
     has_no_room = len(idle) >= pool.nodes_at_a_time or pool.updated_machines == pool.machines

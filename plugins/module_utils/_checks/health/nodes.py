@@ -211,8 +211,6 @@ NODE_HEALTH = health_check(
             },
         },
         configure=_names_to_uncordon,
-        # Naming a node changes what is fixed, and not what is looked for.
-        scope=lambda _names: ["nodes"],
         fix=Fix(
             "Uncordon the Ready nodes that the option uncordon names. Undo cordons them again, and evicts nothing.",
             NODES,

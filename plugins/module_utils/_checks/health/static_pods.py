@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from ..._model.check import Check
 from ..._model.cluster import Cluster
-from ..._model.data import Json, condition, conditions, list_at, number_at, text_at
+from ..._model.data import Condition, Json, condition, conditions, list_at, number_at, text_at
 from ..._model.findings import Blocks, Finding, Resource, Severity
 from ..._model.kinds import STATIC_POD_OPERATORS, operator_api
 from ..._model.source import Read
 from ..common.gaps import Gaps
 from ..common.wording import describe, for_how_long, listed, oc, why
 from ._causes import unready_node
-from ._frame import HOUR, MINUTE, NOT_APPLICABLE, health_check, is_hosted, not_applicable
+from ._frame import HOUR, MINUTE, NOT_APPLICABLE, has_overrun, health_check, is_hosted, not_applicable
 
 CHECK = "static_pods"
 _READS = {namespace: Read(operator_api(kind), name="cluster") for namespace, kind in STATIC_POD_OPERATORS.items()}
@@ -63,18 +63,10 @@ def _rollout(cluster: Cluster, resource: Resource, namespace: str, operator: Jso
         return None
     message = f"Revision {latest} has not reached {listed(behind)}."
     installers = oc("get pods -l app=installer -o wide", namespace=namespace)
-    holding = [found for found in conditions(operator) if found.status == "True"]
-    # The operator's waits between retries grow to 10 minutes. A whole rollout takes well under an hour.
-    reasons = [
-        each for each in holding if each.type in _INSTALLER_FAULTS and cluster.has_lasted(each.since, 10 * MINUTE)
-    ]
-    reasons += [
-        each for each in holding if each.type == "NodeInstallerProgressing" and cluster.has_lasted(each.since, 2 * HOUR)
-    ]
-    if not reasons:
+    reason = _reason_it_is_stuck(cluster, operator)
+    if reason is None:
         remedy = f"Wait for it to end; {installers} shows how far it is."
         return Finding(CHECK, "rollout_in_progress", Severity.INFO, resource, message, remedy)
-    reason = reasons[0]
     return Finding(
         CHECK,
         "rollout_stuck",
@@ -85,6 +77,17 @@ def _rollout(cluster: Cluster, resource: Resource, namespace: str, operator: Jso
         blocks=Blocks.ALL_UPDATES,
         causes=tuple(map(unready_node, behind)),
     )
+
+
+def _reason_it_is_stuck(cluster: Cluster, operator: Json) -> Condition | None:
+    for found in conditions(operator):
+        # The operator's waits between retries grow to 10 minutes.
+        if found.type in _INSTALLER_FAULTS and found.status == "True" and cluster.has_lasted(found.since, 10 * MINUTE):
+            return found
+    progressing = condition(operator, "NodeInstallerProgressing")
+    if progressing and progressing.status == "True" and has_overrun(cluster, progressing.since, 2 * HOUR):
+        return progressing
+    return None
 
 
 STATIC_PODS = health_check(

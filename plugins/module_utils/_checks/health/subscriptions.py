@@ -25,7 +25,12 @@ _PLANS = Read(kinds.INSTALL_PLANS, reduce=InstallPlan.of)
 _VERSIONS = Read(kinds.SERVICE_VERSIONS, label_selector=kinds.NOT_COPIED, reduce=ServiceVersion.unless_copied)
 _CATALOGS = Read(kinds.CATALOG_SOURCES, reduce=Catalog.of)
 
-_CATALOG_IN_ERROR = re.compile(r"(?:from source|using catalog(?:source)?) ([a-z0-9.-]{1,253})/([a-z0-9.-]{1,253})")
+# How the versions of OLM name a catalog that they cannot read.
+_CATALOG_IN_ERROR = (
+    re.compile(r"from source (?P<name>[a-z0-9.-]+)/(?P<namespace>[a-z0-9-]+)"),
+    re.compile(r"using catalogsource (?P<namespace>[a-z0-9-]+)/(?P<name>[a-z0-9.-]+)"),
+    re.compile(r"using catalog (?P<name>[a-z0-9.-]+) \(in namespace (?P<namespace>[a-z0-9-]+)"),
+)
 _CATALOG_GRACE_PERIOD = 10 * MINUTE
 _REMEDY_BY_CONDITION = {
     "InstallPlanFailed": "Put right what its install plan names, and then delete that plan so that OLM makes another.",
@@ -119,9 +124,12 @@ def _subscription(cluster: Cluster, subscription: Subscription) -> Finding | Non
         return None
     causes = [Cause(subscription.plan)] if failure.type == "InstallPlanFailed" else []
     if failure.type == "ResolutionFailed":
-        # Any broken catalog stops resolution. OLM names it as name/namespace, and in some versions the other way round.
-        for first, second in _CATALOG_IN_ERROR.findall(failure.message):
-            causes += [Cause(Resource("CatalogSource", second, first)), Cause(Resource("CatalogSource", first, second))]
+        # Any catalog that cannot be read stops resolution, not only the subscription's own.
+        for pattern in _CATALOG_IN_ERROR:
+            for match in pattern.finditer(failure.message):
+                causes.append(
+                    Cause(Resource("CatalogSource", match["namespace"], match["name"]), ("catalog_not_ready",))
+                )
         causes.append(Cause(subscription.catalog, ("catalog_not_ready",)))
     resource = subscription.resource
     # Red Hat Advanced Cluster Management has a kind of the same name.
