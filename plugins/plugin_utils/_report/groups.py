@@ -8,6 +8,7 @@ from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted
 from . import words
+from .words import described as described
 
 SEVERITY_ORDER = (Severity.UNKNOWN, Severity.ERROR, Severity.WARNING, Severity.INFO)
 
@@ -88,10 +89,3 @@ def distinct(findings: list[Json]) -> list[Json]:
         repeated = key in kept and kept[key]["check"] != finding["check"]
         kept[key] = {**finding, "check": "cluster"} if repeated else finding
     return list(kept.values())
-
-
-def described(finding: Json) -> str:
-    """The message, led by its object unless it already names it."""
-    name = finding["resource"].get("name")
-    subject = words.resource_name(finding["resource"]) if name and str(name) not in finding["message"] else ""
-    return f"{subject}: {finding['message']}" if subject else str(finding["message"])

@@ -114,3 +114,10 @@ def differences(comparison: Json) -> str:
     parts += [f"{comparison['unchecked']} not checked again"] if comparison["unchecked"] else []
     parts += [f"{counted(len(comparison['absent']), 'cluster')} absent"] if comparison["absent"] else []
     return ", ".join(parts)
+
+
+def described(finding: Json) -> str:
+    """The message, led by its object unless it already names it."""
+    name = finding["resource"].get("name")
+    subject = resource_name(finding["resource"]) if name and str(name) not in finding["message"] else ""
+    return f"{subject}: {finding['message']}" if subject else str(finding["message"])
