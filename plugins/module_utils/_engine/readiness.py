@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
 
 from .._checks import catalogue
+from .._checks.upgrade.releases import Release, step_of
+from .._checks.upgrade.removed_apis import REMOVED_APIS
 from .._errors import InputError
 from .._model.data import Json
-from .._model.findings import Blocks, Finding, Severity
+from .._model.findings import CLUSTER, Blocks, Finding, Severity
 from .._text.display import one_line
-
-_VERSION = re.compile(r"v?([0-9]{1,3})\.([0-9]{1,3})(\.[0-9]{1,4}([-+][0-9A-Za-z.+-]{1,80})?)?")
 
 
 def parse_target_version(value: object) -> str | None:
     if value is None:
         return None
     text = str(value).strip()
-    if not _VERSION.fullmatch(text):
+    if Release.parse(text) is None:
         raise InputError(f"target_version must be an OpenShift version such as '4.19', not '{one_line(value, 40)}'.")
     if isinstance(value, float) and len(text.partition(".")[2]) == 1:
         raise InputError(f"target_version is the number {text}, as which YAML also reads {text}0; put it in quotes.")
@@ -26,18 +25,40 @@ def parse_target_version(value: object) -> str | None:
 
 
 def readiness(findings: Sequence[Finding], ran: Collection[str], current: str | None, target: str) -> Json:
-    """`ready` is false once something blocks, and otherwise null unless every check of an update gave its answer."""
-    now = _minor_release(current or "")
-    stays_in_minor = now == _minor_release(target)
-    blocking = {Blocks.ALL_UPDATES} if stays_in_minor or not now else {Blocks.ALL_UPDATES, Blocks.MINOR_UPDATES}
-    blockers = [finding.id for finding in findings if finding.blocks in blocking and not finding.waiver]
+    """`ready` is false once something blocks, and otherwise null unless every check of an update gave its answer.
+
+    `unknowns` (finding ids) and `not_run` (check ids) say which answers are missing.
+    """
+    step = step_of(current, target)
+    changes_minor = step is not None and step.changes_minor
+    blocking = {Blocks.ALL_UPDATES, Blocks.MINOR_UPDATES} if changes_minor else {Blocks.ALL_UPDATES}
+    blockers = [finding for finding in findings if finding.blocks in blocking and not finding.waiver]
+    blockers.sort(key=lambda finding: finding.caused_by is not None)
+
     needed = [check for name in catalogue.SETS_FOR_AN_UPDATE for check in catalogue.members(name)]
-    is_unknown = any(finding.severity is Severity.UNKNOWN for finding in findings)
-    in_doubt = is_unknown or not now or not all(check in ran for check in needed)
-    ready = False if blockers else None if in_doubt else True
-    return {"target_version": target, "ready": ready, "blockers": blockers}
+    if step is not None and not changes_minor:
+        # A patch removes no API, so it does not matter who calls which.
+        needed = [check for check in needed if check != REMOVED_APIS.id]
+    unknowns = [finding.id for finding in findings if _leaves_doubt(finding, needed)]
+    not_run = [check for check in needed if check not in ran]
+
+    ready: bool | None = True
+    if blockers:
+        ready = False
+    elif unknowns or not_run or step is None:
+        ready = None
+    return {
+        "target_version": target,
+        "ready": ready,
+        "blockers": [finding.id for finding in blockers],
+        "unknowns": unknowns,
+        "not_run": not_run,
+    }
 
 
-def _minor_release(version: str) -> tuple[int, int] | None:
-    match = _VERSION.fullmatch(version)
-    return (int(match[1]), int(match[2])) if match else None
+def _leaves_doubt(finding: Finding, needed: Collection[str]) -> bool:
+    if finding.check != CLUSTER and finding.check not in needed:
+        return False
+    # A must-gather lacks the disruption budgets of users' namespaces, and any one of those can stop an update.
+    may_hide_a_blocker = finding.code == "partly_collected" and finding.check in catalogue.members("upgrade")
+    return finding.severity is Severity.UNKNOWN or may_hide_a_blocker
