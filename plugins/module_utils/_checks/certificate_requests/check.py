@@ -1,0 +1,211 @@
+"""certificate_requests: kubelets that wait for a certificate, and the fix that approves those that are vouched for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..._model.change import Change
+from ..._model.check import Check, Details, Fix
+from ..._model.cluster import Cluster
+from ..._model.findings import Cause, Finding, Resource, Severity
+from ..._model.operations import Approve
+from ..._model.request_errors import ClusterError
+from ..._model.source import Read
+from ..._text.display import counted
+from ..common.updates import UPDATE_READS, reason_not_to_fix, unless_updating
+from ..common.wording import describe, for_how_long, listed, oc, quoted
+from .facts import APPROVER_NAMESPACE, FACT_READS, read_facts
+from .hosts import Addresses, listed_nodes
+from .request import CHECK, NODE_PREFIX, REQUESTS, Refusal, Request, Signer, contents_of
+from .rules import Facts, grounds_for_approval
+
+GRACE_PERIOD = 10 * 60
+_APPROVER_WINDOW = 60 * 60
+_APPROVER_MARGIN = 100
+_PENDING = Read(REQUESTS, reduce=Request.if_pending)
+_APPROVER = Resource("ClusterOperator", name="machine-approver")
+_APPROVER_FAULTS = Cause(_APPROVER, ("approver_over_limit", "operator_unavailable", "operator_degraded"))
+_APPROVER_LOG = oc("logs deployment/machine-approver -c machine-approver-controller", namespace=APPROVER_NAMESPACE)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A kubelet asks again every 15 minutes. Its requests get equal verdicts, and are reported together."""
+
+    node: str
+    signer: str
+    may_approve: bool
+    reason: str
+
+    @property
+    def wish(self) -> str:
+        who = f"The node {quoted(self.node)}" if self.node else "A kubelet"
+        what = {Signer.SERVING.value: "a serving certificate", Signer.CLIENT.value: "a client certificate"}
+        return f"{who} has waited for {what.get(self.signer, 'a certificate')}"
+
+
+def _decide(cluster: Cluster, nodes: Mapping[str, Addresses]) -> Iterator[Finding | Details]:
+    pending: list[Request] = sorted(cluster.objects(_PENDING), key=lambda request: request.created or cluster.now)
+    of_kubelets = [request for request in pending if request.is_from_a_kubelet]
+    others = [request for request in pending if not request.is_from_a_kubelet and _is_overdue(cluster, request)]
+    if others:
+        yield _other_signers(others)
+    if not any(_is_overdue(cluster, request) for request in of_kubelets):
+        return
+    try:
+        facts: Facts | None = read_facts(cluster, nodes)
+    except ClusterError as error:
+        facts = None
+        yield error.as_finding(CHECK)
+    if facts:
+        yield from _over_the_limit(cluster, of_kubelets, facts)
+
+    by_verdict: dict[Verdict, list[Request]] = {}
+    for request in of_kubelets:
+        by_verdict.setdefault(_verdict(request, facts), []).append(request)
+    for verdict, requests in by_verdict.items():
+        # A kubelet listens only for its newest request, so the wait is counted from its oldest.
+        if not _is_overdue(cluster, requests[0]):
+            continue
+        if verdict.may_approve:
+            yield from _approvable(cluster, verdict, requests)
+        else:
+            yield _refused(cluster, verdict, requests)
+            yield Details(reasons={request.approval.resource: verdict.reason for request in requests})
+
+
+def _is_overdue(cluster: Cluster, request: Request) -> bool:
+    return cluster.has_lasted(request.created, GRACE_PERIOD)
+
+
+def _verdict(request: Request, facts: Facts | None) -> Verdict:
+    node = request.username.removeprefix(NODE_PREFIX) if request.username.startswith(NODE_PREFIX) else ""
+    try:
+        contents = contents_of(request)
+        node = contents.node or node
+        if facts is None:
+            raise Refusal("It cannot be checked without all of the cluster's Machines and Nodes.")
+        return Verdict(node, request.signer, True, grounds_for_approval(request, contents, facts))
+    except Refusal as refusal:
+        return Verdict(node, request.signer, False, str(refusal))
+
+
+def _severity(cluster: Cluster) -> Severity:
+    """On hosts that the user provides, requests wait for a person as a normal step of the install."""
+    return Severity.INFO if cluster.identity.installing else Severity.WARNING
+
+
+def _approvable(cluster: Cluster, verdict: Verdict, requests: Sequence[Request]) -> Iterator[Finding]:
+    oldest = requests[0]
+    for request in requests:
+        causes = (Cause(oldest.approval.resource, ("request_pending",)), _APPROVER_FAULTS)
+        yield Finding(
+            CHECK,
+            "request_pending",
+            _severity(cluster),
+            request.approval.resource,
+            f"{verdict.wish}{for_how_long(oldest.created, cluster.now)}. {verdict.reason}",
+            f"Add {CHECK} to fleetward_fixes and remediate, or run {oc('adm certificate approve', request.name)}."
+            f" {_APPROVER_LOG} says why OpenShift has not approved it.",
+            change=unless_updating(cluster, replace(request.approval, reason=verdict.reason)),
+            causes=(_APPROVER_FAULTS,) if request is oldest else causes,
+        )
+
+
+def _refused(cluster: Cluster, verdict: Verdict, requests: Sequence[Request]) -> Finding:
+    oldest = requests[0]
+    message = f"{verdict.wish}{for_how_long(oldest.created, cluster.now)}. It cannot be approved here. {verdict.reason}"
+    if len(requests) > 1:
+        message += f" The same goes for {listed((request.name for request in reversed(requests[1:])), 3)}."
+    return Finding(
+        CHECK,
+        "request_not_approvable",
+        _severity(cluster),
+        oldest.approval.resource,
+        message,
+        f"Find out who sent it, with {describe(oldest.approval.resource)}, before you approve or deny it by hand."
+        f" For a node of yours that has no Machine, list it with its addresses in this check's option nodes, and add"
+        f" {CHECK} to fleetward_fixes.",
+    )
+
+
+def _other_signers(requests: Sequence[Request]) -> Finding:
+    signers = listed(request.signer or "one that is not recorded" for request in requests)
+    return Finding(
+        CHECK,
+        "other_requests_pending",
+        Severity.INFO,
+        Resource(REQUESTS.kind),
+        f"Pending, and not from a kubelet: {listed(request.name for request in requests)}. Signers: {signers}.",
+        "Each signer has its own approver, or waits for a person. `oc get csr` shows who asked.",
+    )
+
+
+def _over_the_limit(cluster: Cluster, requests: Sequence[Request], facts: Facts) -> Iterator[Finding]:
+    ages = [(cluster.now - request.created).total_seconds() for request in requests if request.created]
+    recent = sum(age < _APPROVER_WINDOW for age in ages)
+    limit = max(len(facts.machines), len(facts.node_names)) + _APPROVER_MARGIN
+    if recent > limit:
+        message = f"{recent} requests of the last hour are pending, and with over {limit} it approves none."
+        remedy = f"Find out who sends the {counted(recent, 'request')} with `oc get csr`, and stop or approve them."
+        yield Finding(CHECK, "approver_over_limit", Severity.ERROR, _APPROVER, message, remedy)
+
+
+def _objection(cluster: Cluster, change: Change) -> str | None:
+    """A request cannot be edited, but the Machines and Nodes that vouched for it may have changed."""
+    if reason := reason_not_to_fix(cluster):
+        return reason
+    for request in cluster.objects(_PENDING):
+        if request.approval.uid == change.uid:
+            return _change_of_grounds(cluster, request, change.reason)
+    return "It is no longer pending."
+
+
+def _change_of_grounds(cluster: Cluster, request: Request, planned_grounds: str) -> str | None:
+    # The option nodes cannot have changed, so if it vouched for the request, it still does. Taking it to list the
+    # request adds nothing else, since the grounds must be the very ones that were planned.
+    contents = contents_of(request)
+    as_listed = Addresses(frozenset(map(str.lower, contents.dns_names)), frozenset(contents.ip_addresses))
+    verdict = _verdict(request, read_facts(cluster, {contents.node: as_listed}))
+    if verdict.may_approve and verdict.reason != planned_grounds:
+        return "The Machine that stands for this node has changed since the request was checked."
+    return None if verdict.may_approve else verdict.reason
+
+
+CERTIFICATE_REQUESTS = Check(
+    id=CHECK,
+    title="Certificate requests",
+    summary="Kubelets that wait for a certificate, without which a node cannot join, or serve logs and metrics.",
+    decide=_decide,
+    reads=(_PENDING,),
+    may_read=(*FACT_READS, *UPDATE_READS),
+    sets=("health",),
+    codes={
+        "request_pending": "A kubelet has waited for 10 minutes, and its request meets every rule for approval.",
+        "request_not_approvable": "A kubelet has waited for 10 minutes, and its request breaks a rule.",
+        "approver_over_limit": "So many requests are pending that OpenShift's approver has stopped.",
+        "other_requests_pending": "Requests to other signers have been pending for 10 minutes.",
+    },
+    options={
+        "nodes": {
+            "type": "raw",
+            "description": "Nodes that have no Machine, as a map from each one's name to its addresses and DNS names.",
+        }
+    },
+    configure=lambda options: listed_nodes(options["nodes"]),
+    fix=Fix(
+        "Approve the kubelets' requests that meet cluster-machine-approver's rules.",
+        REQUESTS,
+        Approve,
+        objection=_objection,
+        extra_rights=(
+            {
+                "apiGroups": [REQUESTS.group],
+                "resources": ["signers"],
+                "resourceNames": [signer.value for signer in Signer],
+                "verbs": ["approve"],
+            },
+        ),
+    ),
+)

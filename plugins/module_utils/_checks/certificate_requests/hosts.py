@@ -1,0 +1,93 @@
+"""What vouches for a node's name and addresses: its Machine, or the user. What a Node says of itself never does."""
+
+from __future__ import annotations
+
+import ipaddress
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..._errors import InputError
+from ..._model.data import Json, dig, list_at, text_at, time_at
+from ..._text.display import one_line
+
+_HOST_NAME = re.compile(r"(?![0-9.]+$)[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
+_FORM = "Give each node's name with a list of its addresses, such as {worker-0: [10.0.0.7, worker-0.example.com]}."
+
+
+@dataclass(frozen=True, slots=True)
+class Addresses:
+    dns_names: frozenset[str]
+    ip_addresses: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    name: str
+    created: datetime | None
+    is_deleted: bool
+    node: str | None
+    """The name in its nodeRef, or None if it has no nodeRef."""
+    internal_names: frozenset[str]
+    addresses: Addresses
+
+    @classmethod
+    def of(cls, data: Json) -> Machine:
+        def of_type(*types: str) -> list[str]:
+            entries = list_at(data, "status", "addresses")
+            return [text_at(entry, "address") for entry in entries if text_at(entry, "type") in types]
+
+        node_reference = dig(data, "status", "nodeRef")
+        return cls(
+            name=text_at(data, "metadata", "name"),
+            created=time_at(data, "metadata", "creationTimestamp"),
+            is_deleted=bool(dig(data, "metadata", "deletionTimestamp")),
+            node=None if node_reference is None else text_at(node_reference, "name"),
+            internal_names=_dns_names(of_type("InternalDNS")),
+            addresses=Addresses(
+                _dns_names(of_type("InternalDNS", "ExternalDNS", "Hostname")),
+                frozenset(of_type("InternalIP", "ExternalIP")),
+            ),
+        )
+
+
+def _dns_names(names: Iterable[str]) -> frozenset[str]:
+    return frozenset(name.lower().removesuffix(".") for name in names if name)
+
+
+def listed_nodes(option: object) -> dict[str, Addresses]:
+    """The option `nodes`: a map from names to addresses, or a list of entries with `name` and `addresses`."""
+    if not option:
+        return {}
+    if isinstance(option, dict):
+        entries = list(option.items())
+    elif isinstance(option, list) and all(isinstance(e, dict) and set(e) == {"name", "addresses"} for e in option):
+        entries = [(entry["name"], entry["addresses"]) for entry in option]
+    else:
+        raise InputError(f"The option nodes of certificate_requests has the wrong form. {_FORM}")
+    nodes = {}
+    for name, addresses in entries:
+        subject = f"The node '{one_line(name, 80)}' in the option nodes of certificate_requests"
+        if not isinstance(name, str) or not _HOST_NAME.fullmatch(name):
+            raise InputError(f"{subject} is not a node's name. Names are exact, and in lower case.")
+        if name in nodes:
+            raise InputError(f"{subject} is listed twice.")
+        if not addresses or not isinstance(addresses, list):
+            raise InputError(f"{subject} has no list of addresses. {_FORM}")
+        nodes[name] = _listed_addresses(name, addresses, subject)
+    return nodes
+
+
+def _listed_addresses(node: str, addresses: list[object], subject: str) -> Addresses:
+    dns_names, ip_addresses = {node}, set()
+    for address in addresses:
+        text = str(address).strip().lower().removesuffix(".")
+        try:
+            ip_addresses.add(str(ipaddress.ip_address(text)))
+        except ValueError:
+            if not isinstance(address, str) or not _HOST_NAME.fullmatch(text):
+                shown = one_line(address, 80)
+                raise InputError(f"{subject} has '{shown}', which is neither an IP address nor a host name.") from None
+            dns_names.add(text)
+    return Addresses(frozenset(dns_names), frozenset(ip_addresses))
