@@ -1,0 +1,192 @@
+"""failed_jobs: Jobs that have failed, and the fix that deletes those that a later run has made good."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from fnmatch import fnmatchcase
+
+from ..._errors import InputError
+from ..._model.change import Change
+from ..._model.check import Check, Details, Fix
+from ..._model.cluster import Cluster
+from ..._model.data import Condition, Json, condition, dig, list_at, number_at, text_at, time_at
+from ..._model.findings import Cause, Finding, Resource, Severity
+from ..._model.kinds import Api
+from ..._model.operations import Delete
+from ..._model.source import Read
+from ..._text.display import counted
+from ..._text.durations import format_time
+from ..common.kinds import is_platform_namespace
+from ..common.pod_trouble import POD_CODES
+from ..common.updates import UPDATE_READS, object_while_updating
+from ..common.wording import describe, listed, oc, quoted, why
+from .deletions import unless_in_doubt
+
+CHECK = "failed_jobs"
+JOBS = Api("batch", "v1", "jobs", "Job")
+GRACE_PERIOD = 15 * 60
+_NAMESPACE_GLOB = re.compile(r"[a-z0-9*?\[\]!-]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A Job that has failed or succeeded."""
+
+    resource: Resource
+    cron_job: Resource | None
+    cron_job_uid: str
+    created: datetime | None
+    ended: datetime | None
+    failure: Condition | None
+    has_live_pods: bool
+    deletion: Change
+
+    @classmethod
+    def if_finished(cls, data: Json) -> Job | None:
+        failure, success = _holding(data, "Failed"), _holding(data, "Complete")
+        end, owner = failure or success, _cron_job_of(data)
+        # Most Jobs succeed, and a success matters only as a later run of a CronJob.
+        if end is None or dig(data, "metadata", "deletionTimestamp") or not (failure or owner):
+            return None
+        resource = Resource.of(JOBS.kind, data)
+        return cls(
+            resource=resource,
+            cron_job=Resource("CronJob", resource.namespace, text_at(owner, "name")) if owner else None,
+            cron_job_uid=text_at(owner, "uid"),
+            created=time_at(data, "metadata", "creationTimestamp"),
+            ended=end.since or time_at(data, "status", "completionTime"),
+            failure=failure,
+            has_live_pods=bool(number_at(data, "status", "active") or number_at(data, "status", "terminating")),
+            deletion=Change.to(data, JOBS, CHECK, Delete(), ""),
+        )
+
+    @property
+    def series(self) -> tuple[str | None, str]:
+        """A CronJob that is deleted and made again has another UID, and its successes say nothing of the old one."""
+        return self.resource.namespace, self.cron_job_uid
+
+    def is_later_than(self, other: Job) -> bool:
+        if not (self.created and self.ended and other.created and other.ended):
+            return False
+        return self.created > other.created and self.ended >= other.ended
+
+
+_FINISHED = Read(JOBS, reduce=Job.if_finished)
+
+
+def _holding(data: Json, condition_type: str) -> Condition | None:
+    found = condition(data, condition_type)
+    return found if found and found.status == "True" else None
+
+
+def _cron_job_of(data: Json) -> Json | None:
+    for owner in list_at(data, "metadata", "ownerReferences"):
+        is_cron_job = text_at(owner, "kind") == "CronJob" and text_at(owner, "apiVersion").startswith("batch/")
+        if is_cron_job and text_at(owner, "uid"):
+            return dict(owner)
+    return None
+
+
+def _namespace_globs(options: Json) -> tuple[str, ...]:
+    globs = tuple(glob.strip().lower() for glob in options["namespaces"])
+    if not globs or not all(map(_NAMESPACE_GLOB.fullmatch, globs)):
+        raise InputError("namespaces of failed_jobs must list names of namespaces, or globs such as openshift-*.")
+    return globs
+
+
+def _decide(cluster: Cluster, globs: tuple[str, ...]) -> Iterator[Finding | Details]:
+    failed: list[Job] = []
+    successes: dict[tuple[str | None, str], list[Job]] = {}
+    for job in sorted(cluster.objects(_FINISHED), key=lambda job: job.created or cluster.now):
+        if job.failure is None:
+            successes.setdefault(job.series, []).append(job)
+        elif any(fnmatchcase(job.resource.namespace or "", glob) for glob in globs):
+            failed.append(job)
+
+    still_failing: dict[Resource, list[Job]] = {}
+    for job in failed:
+        if not cluster.has_lasted(job.ended, GRACE_PERIOD):
+            continue
+        success = next((run for run in reversed(successes.get(job.series, [])) if run.is_later_than(job)), None)
+        if success:
+            yield _superseded(cluster, job, success)
+        else:
+            still_failing.setdefault(job.cron_job or job.resource, []).append(job)
+            yield Details(reasons={job.resource: "No later run of the same CronJob has succeeded."})
+    for resource, jobs in still_failing.items():
+        yield _failing(cluster, resource, jobs)
+
+
+def _severity(cluster: Cluster, job: Job) -> Severity:
+    """OpenShift's alert KubeJobFailed covers only its own namespaces. Other Jobs are their owners' concern."""
+    is_platform = is_platform_namespace(job.resource.namespace or "")
+    return Severity.WARNING if is_platform and not cluster.identity.installing else Severity.INFO
+
+
+def _superseded(cluster: Cluster, job: Job, success: Job) -> Finding:
+    reason = f"It failed, and the later run {quoted(str(success.resource.name))} of the same CronJob has succeeded."
+    change = replace(job.deletion, reason=reason)
+    if job.has_live_pods:
+        change = change.withheld("Some of its pods have not ended yet.")
+    delete = oc("delete job", job.resource.name, namespace=job.resource.namespace)
+    return Finding(
+        CHECK,
+        "job_superseded",
+        _severity(cluster, job),
+        job.resource,
+        f"{reason} {why(job.failure)}",
+        f"Add {CHECK} to fleetward_fixes and remediate, or run {delete}. Its pods' logs go with it.",
+        change=unless_in_doubt(cluster, change, [_FINISHED]),
+    )
+
+
+def _failing(cluster: Cluster, resource: Resource, jobs: Sequence[Job]) -> Finding:
+    newest = jobs[-1]
+    when = f" at {format_time(newest.ended)}" if newest.ended else " at an unknown time"
+    message = f"It failed{when}. {why(newest.failure)}"
+    if newest.cron_job:
+        names = listed((str(job.resource.name) for job in reversed(jobs)), 3)
+        message = f"{counted(len(jobs), 'run')} failed, the last{when}, with no success since: {names}."
+        message += f" {why(newest.failure)}"
+    logs = oc("logs", f"job/{newest.resource.name}", namespace=resource.namespace)
+    return Finding(
+        CHECK,
+        "job_failed",
+        _severity(cluster, newest),
+        resource,
+        message,
+        f"Find the cause with {logs} and {describe(newest.resource)}. The fix leaves such a Job, since it is evidence.",
+        # A pod of the same CronJob that is in trouble now shows why its runs fail.
+        causes=(Cause(resource, POD_CODES),) if newest.cron_job else (),
+    )
+
+
+FAILED_JOBS = Check(
+    id=CHECK,
+    title="Failed Jobs",
+    summary=(
+        "Jobs that have failed. They are warnings in OpenShift's own namespaces, where each keeps an alert firing, and"
+        " information in others."
+    ),
+    decide=_decide,
+    reads=(_FINISHED,),
+    may_read=UPDATE_READS,
+    sets=("housekeeping",),
+    codes={
+        "job_failed": "A Job failed over 15 minutes ago, and no later run of its CronJob has succeeded.",
+        "job_superseded": "A Job failed over 15 minutes ago, and a later run of the same CronJob has succeeded.",
+    },
+    options={
+        "namespaces": {
+            "type": "list",
+            "elements": "str",
+            "default": ["*"],
+            "description": "The namespaces whose Jobs are reported and deleted, as names or globs.",
+        }
+    },
+    configure=_namespace_globs,
+    fix=Fix("Delete the failed Jobs that a later success has superseded.", JOBS, Delete, object_while_updating),
+)
