@@ -17,6 +17,9 @@ items:
       - apiGroups: [apiregistration.k8s.io]
         resources: [apiservices]
         verbs: [get, list]
+      - apiGroups: [certificates.k8s.io]
+        resources: [certificatesigningrequests]
+        verbs: [get, list]
       - apiGroups: [config.openshift.io]
         resources: [clusteroperators]
         verbs: [get, list]
@@ -44,6 +47,21 @@ items:
     kind: ClusterRoleBinding
     metadata: {name: fleetward-health}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-health}
+    subjects:
+      - {kind: ServiceAccount, name: auditor, namespace: fleetward}
+      - {kind: ServiceAccount, name: remediator, namespace: fleetward}
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: Role
+    metadata: {name: fleetward-health, namespace: openshift-cluster-machine-approver}
+    rules:
+      - apiGroups: ['']
+        resources: [configmaps]
+        resourceNames: [machine-approver-config]
+        verbs: [get]
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata: {name: fleetward-health, namespace: openshift-cluster-machine-approver}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: fleetward-health}
     subjects:
       - {kind: ServiceAccount, name: auditor, namespace: fleetward}
       - {kind: ServiceAccount, name: remediator, namespace: fleetward}

@@ -8,10 +8,23 @@ items:
     kind: ClusterRole
     metadata: {name: fleetward-housekeeping}
     rules:
+      - apiGroups: ['']
+        resources: [nodes]
+        verbs: [get, list]
       - apiGroups: [apiextensions.k8s.io]
         resources: [customresourcedefinitions]
         resourceNames: [machines.machine.openshift.io]
         verbs: [get]
+      - apiGroups: [batch]
+        resources: [jobs]
+        verbs: [get, list]
+      - apiGroups: [config.openshift.io]
+        resources: [clusterversions]
+        resourceNames: [version]
+        verbs: [get]
+      - apiGroups: [machineconfiguration.openshift.io]
+        resources: [machineconfigpools, machineconfigs]
+        verbs: [get, list]
       - apiGroups: [operator.openshift.io]
         resources: [etcds, kubeapiservers, kubecontrollermanagers, kubeschedulers]
         resourceNames: [cluster]

@@ -61,6 +61,7 @@ actions:
 upgrade:
   description:
     - C(ready) is true, false, or null when something is unknown. C(blockers) has the ids of the findings in the way.
+    - C(unknowns) has the ids of the findings that leave it in doubt, and C(not_run) the needed checks that did not run.
   returned: with O(target_version)
   type: dict
   sample: {target_version: "4.19", ready: false, blockers: [5d1f0c2a9b7e3d46]}

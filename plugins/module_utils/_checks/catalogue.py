@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from .._model.check import Check
+from .certificate_requests.check import CERTIFICATE_REQUESTS
+from .certificates import CERTIFICATES
 from .crd_fields.check import CRD_FIELDS
 from .health.api_services import API_SERVICES
 from .health.cluster_operators import CLUSTER_OPERATORS
@@ -16,8 +18,13 @@ from .health.storage import STORAGE
 from .health.subscriptions import SUBSCRIPTIONS
 from .health.terminating import TERMINATING
 from .health.webhooks import WEBHOOKS
+from .housekeeping.failed_jobs import FAILED_JOBS
+from .housekeeping.rendered_configs import RENDERED_CONFIGS
 from .installer_pods.check import INSTALLER_PODS
 from .machine_labels.check import MACHINE_LABELS
+from .upgrade.blockers import UPGRADE_BLOCKERS
+from .upgrade.budgets import DISRUPTION_BUDGETS_CHECK
+from .upgrade.removed_apis import REMOVED_APIS
 
 # Checks run, and reports show them, in this order.
 _CHECKS: tuple[Check, ...] = (
@@ -33,9 +40,16 @@ _CHECKS: tuple[Check, ...] = (
     SUBSCRIPTIONS,
     TERMINATING,
     STORAGE,
+    CERTIFICATE_REQUESTS,
+    UPGRADE_BLOCKERS,
+    REMOVED_APIS,
+    DISRUPTION_BUDGETS_CHECK,
     CRD_FIELDS,
     MACHINE_LABELS,
     INSTALLER_PODS,
+    FAILED_JOBS,
+    RENDERED_CONFIGS,
+    CERTIFICATES,
 )
 BUILT_IN = {check.id: check for check in _CHECKS}
 CHECKS_WITH_A_ROLE = tuple(check for check in _CHECKS if check.variables)

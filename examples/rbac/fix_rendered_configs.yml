@@ -1,0 +1,20 @@
+---
+# What the fix of rendered_configs writes. Apply it beside remediate.yml and housekeeping.yml.
+# RBAC cannot narrow a write to what the check would do. Guard this token as you would an admin's.
+# `make generated` writes this file from the catalogue of checks.
+apiVersion: v1
+kind: List
+items:
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRole
+    metadata: {name: fleetward-fix-rendered-configs}
+    rules:
+      - apiGroups: [machineconfiguration.openshift.io]
+        resources: [machineconfigs]
+        verbs: [delete]
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRoleBinding
+    metadata: {name: fleetward-fix-rendered-configs}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fleetward-fix-rendered-configs}
+    subjects:
+      - {kind: ServiceAccount, name: remediator, namespace: fleetward}
