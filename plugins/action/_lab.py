@@ -54,9 +54,15 @@ class ActionModule(ActionBase):
                 "kubernetes_version": cluster.kubernetes,
                 "left_out": state.left_out,
                 "refused": state.refused,
+                "unread": list(cluster.unread),
             }
             if state.started:
                 warnings += _warnings(state)
+                if cluster.unread:
+                    warnings.append(
+                        f"The lab cluster {cluster.name} lacks the objects of {counted(len(cluster.unread), 'file')}, "
+                        f"listed in lab_result as unread. {cluster.unread[0]}"
+                    )
         return {"changed": any(state.started for state in running), "clusters": described, "warnings": warnings}
 
     def _destroy(self, lab_dir: Path, entries: list[Json]) -> Json:

@@ -31,6 +31,8 @@ class WantedCluster:
     """Leave out the lab's own likeness of OpenShift."""
     gathered: Sequence[Json] = ()
     """A gather's objects, which take the place of that likeness."""
+    unread: Sequence[str] = ()
+    """A sentence for each of the gather's files that is damaged."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,11 +47,13 @@ def wanted_cluster(options: Json, playbook_dir: str) -> WantedCluster:
     kubernetes = options["kubernetes_version"] and _minor_version(options["kubernetes_version"], name)
     objects = _read_objects(options["objects"], name, playbook_dir)
     gathered = []
+    unread: list[str] = []
     if options["gather"] is not None:
         if not options["gather"].strip():
             raise InputError(f"The gather of the lab cluster {name} is empty. Give its path, or leave the key out.")
-        gathered = rehearsal.read_gather(locate(options["gather"], playbook_dir))
-    return WantedCluster(name, kubernetes or rehearsal.kubernetes_for(gathered), objects, options["bare"], gathered)
+        gathered = rehearsal.read_gather(locate(options["gather"], playbook_dir), unread.append)
+    kubernetes = kubernetes or rehearsal.kubernetes_for(gathered)
+    return WantedCluster(name, kubernetes, objects, options["bare"], gathered, unread)
 
 
 def _minor_version(version: str, cluster: str) -> str:

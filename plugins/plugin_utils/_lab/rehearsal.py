@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import re
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json, text_at
@@ -15,6 +15,7 @@ from ...module_utils._text.display import one_line
 from . import binaries, openshift
 from .kinds import CRD, group_and_kind
 
+_EVENTS = (("", "Event"), ("events.k8s.io", "Event"))
 _CLUSTER_VERSION = ("config.openshift.io", "ClusterVersion")
 # The server refuses a Secret of these types unless it holds JSON, and a gather has put "N bytes long" in its place.
 _JSON_KEYS = {"kubernetes.io/dockerconfigjson": ".dockerconfigjson", "kubernetes.io/dockercfg": ".dockercfg"}
@@ -26,9 +27,11 @@ _PROMOTED = {
 }
 
 
-def read_gather(path: str) -> list[Json]:
+def read_gather(path: str, on_damage: Callable[[str], None]) -> list[Json]:
+    """`on_damage` is told of each file that cannot be read. The copy is made from the rest."""
     with open_gather(path) as gather:
-        objects = list(gather.all_objects())
+        # Events are most of a must-gather's objects, and a server drops them after an hour.
+        objects = [obj for obj in gather.all_objects(on_damage) if group_and_kind(obj) not in _EVENTS]
     if not objects:
         raise InputError(f"The gather {one_line(path, 1000)} holds no Kubernetes object.")
     return objects

@@ -35,6 +35,9 @@ def test_a_remediation_and_its_undo_on_a_real_gather(playbooks, lab_dir):
         {"ansible.builtin.import_playbook": "fleetward.openshift.remediate"},
     ]
     hosts = {"copy": {"fleetward_kubeconfig": lab_dir / "copy/kubeconfig"}}
+    (gather / "image/namespaces/openshift-machine-api").chmod(0o755)
+    (gather / "image/namespaces/openshift-machine-api/apps").mkdir()
+    (gather / "image/namespaces/openshift-machine-api/apps/deployments.yaml").touch()
     archive = shutil.make_archive(gather, "gztar", gather)
     lab_clusters = [{"name": "copy", "gather": archive, "objects": [unlabelled]}]
 
@@ -42,6 +45,7 @@ def test_a_remediation_and_its_undo_on_a_real_gather(playbooks, lab_dir):
 
     assert change.status == 0, change.output
     assert "such as APIService v1.apps.openshift.io" in " ".join(change.output.split())
+    assert "deployments.yaml is empty or cut off" in " ".join(change.output.split())
     copy = Cluster(lab_dir / "copy")
     assert copy.kubernetes == "1.25"
     assert openshift.cluster_id(copy) != version["spec"]["clusterID"]

@@ -112,6 +112,30 @@ def test_api_services_are_all_there_only_if_the_core_groups_is(answer):
         assert answer(files, Read(API_SERVICES)) == expected
 
 
+def test_with_no_discovery_api_services_and_crds_prove_that_a_kind_is_not_served(answer):
+    def crd(plural, kind):
+        definition = item(CRDS.api_version, CRDS.kind, f"{plural}.example.com", spec={"names": {"kind": kind}})
+        return {f"{SCOPED}/apiextensions.k8s.io/customresourcedefinitions/{plural}.example.com.yaml": definition}
+
+    all_crds = {"relatedObjects": [{"group": CRDS.group, "resource": CRDS.plural}]}
+    operator = item(CLUSTER_OPERATORS.api_version, "ClusterOperator", "kube-apiserver", status=all_crds)
+    files = {**small_must_gather(), **crd("mice", "Mouse")}
+    files[f"{SCOPED}/config.openshift.io/clusteroperators.yaml"] = list_of(operator)
+    cats, no_crd = Read(Api("example.com", "v1", "cats", "Cat")), Read(CRDS, name="cats.example.com")
+    assert answer(files, cats) == answer(files, by_kind("example.com/v1", "Cat")) == "not_served"
+    assert answer(files, no_crd) == []
+    assert answer(files, by_kind("example.com/v1", "Mouse")) == "not_collected"
+    assert answer(files, by_kind("other.com/v1", "Cat")) == "not_collected"
+
+    trimmed = {**files, f"{SCOPED}/example.com/dogs/d.yaml": item("example.com/v1", "Dog", "d")}
+    assert answer(trimmed, cats) == answer(trimmed, no_crd) == "not_collected"
+
+    core = item(API_SERVICES.api_version, "APIService", "v1.")
+    files[f"{SCOPED}/apiregistration.k8s.io/apiservices/v1..yaml"] = core
+    assert answer(files, by_kind("other.com/v1", "Cat")) == "not_served"
+    assert answer(files, by_kind("v1", "Secret")) == "not_collected"
+
+
 def discovery(group, plural, kind, freshness="Current"):
     resources = [{"resource": plural, "responseKind": {"kind": kind}}]
     versions = [{"version": "v1", "freshness": freshness, "resources": resources}]

@@ -15,6 +15,15 @@ from .documents import parse_documents
 FILE_NAMES = ("aggregated-discovery-api.yaml", "aggregated-discovery-apis.yaml")
 
 
+def not_served(api: Api, served_kinds: Iterable[str] = ()) -> NotServed:
+    """In the words of a live source."""
+    if api.plural:
+        return NotServed(f"The cluster does not serve {api} in version {api.version}.")
+    likely = closest(api.kind, served_kinds)
+    hint = f"; did you mean {likely}?" if likely else "."
+    return NotServed(f"The cluster does not serve the kind {api.kind} in {api.api_version}{hint}")
+
+
 class Discovery:
     def __init__(self, files: Iterable[GatherFile]) -> None:
         self._plurals: dict[tuple[str, str], dict[str, str]] = {}
@@ -42,14 +51,8 @@ class Discovery:
         return self._plurals.get((api.group, api.version), {}).get(api.kind)
 
     def require_served(self, api: Api) -> None:
-        """Raises NotServed in the words of a live source."""
-        if not self.knows(api.group) or self.plural_of(api):
-            return
-        if api.plural:
-            raise NotServed(f"The cluster does not serve {api} in version {api.version}.")
-        likely = closest(api.kind, self._plurals.get((api.group, api.version), {}))
-        hint = f"; did you mean {likely}?" if likely else "."
-        raise NotServed(f"The cluster does not serve the kind {api.kind} in {api.api_version}{hint}")
+        if self.knows(api.group) and not self.plural_of(api):
+            raise not_served(api, self._plurals.get((api.group, api.version), {}))
 
     def _add_groups(self, groups: list[Any]) -> None:
         for entry in groups:

@@ -8,13 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..._model.data import text_at
 from ..._model.kinds import CLUSTER_OPERATORS, Api
 from ..._model.request_errors import NotCollected
 from ..._model.source import Read
 from ..._text.display import counted
 from .contents import Contents, GatherFile, Unreadable
 from .default_gather import DefaultGather, finished_roots
-from .discovery import FILE_NAMES, Discovery
+from .discovery import FILE_NAMES, Discovery, not_served
 from .dump import Extras
 from .inspected_paths import Place, place_of
 from .names import in_words, likely_plural
@@ -55,6 +56,8 @@ class Inspected:
         objects = [packed for packed in self._objects_in(entries) if packed.is_of(api)]
         if not any(packed.api_version == api.api_version for packed in objects):
             self._discovery.require_served(api)
+        if not self._discovery.knows(api.group) and (api.group, plural) not in self._entries:
+            self._require_registered(api)
         if read.name and any(packed.name == read.name for packed in objects):
             return Found(objects)
         if self._has_all(read, plural, entries):
@@ -115,18 +118,50 @@ class Inspected:
         if any(entry.place.name is None and entry.place.namespace in (None, read.namespace) for entry in entries):
             return True
         if key == _CRDS and read.name:
-            # A gather that was trimmed to save space often lacks CRDs whose kinds it clearly had.
             defined_plural, _, defined_group = read.name.partition(".")
             if self._discovery.knows(defined_group):
                 return not self._discovery.serves(defined_group, defined_plural)
-            if (defined_group, defined_plural) in self._entries:
-                return False
+            return self._has_all_crds_of(defined_group)
         if key == _API_SERVICES:
-            # No operator names the core group's APIService, so it is there only if all were asked for.
-            return any(entry.place.name == "v1." for entry in self._entries.get(key, []))
+            return bool(self._all_api_services)
         if plural in _NEVER_EMPTY and key not in self._entries:
             return False
         return self._default_gather is not None and self._default_gather.has_all(*key, read.namespace)
+
+    def _require_registered(self, api: Api) -> None:
+        """With no discovery, the APIServices show which groups were served, and a group's CRDs which of its kinds."""
+        if self._all_api_services and f"{api.version}.{api.group}" not in self._all_api_services:
+            raise not_served(api)
+        definitions = self._crds_of(api.group)
+        if definitions and self._has_all_crds_of(api.group) and api.plural not in definitions:
+            kinds = []
+            if not api.plural:
+                for packed in self._objects_in(list(definitions.values())):
+                    kinds.append(text_at(packed.unpacked(), "spec", "names", "kind"))
+            if api.kind not in kinds:
+                raise not_served(api, kinds)
+
+    def _crds_of(self, group: str) -> dict[str, _Entry]:
+        """By the plural that each defines."""
+        definitions = {}
+        for entry in self._entries.get(_CRDS, []):
+            plural, _, defined_group = (entry.place.name or "").partition(".")
+            if plural and defined_group == group:
+                definitions[plural] = entry
+        return definitions
+
+    def _has_all_crds_of(self, group: str) -> bool:
+        if _CRDS not in self._entries or not (self._default_gather and self._default_gather.has_all(*_CRDS, None)):
+            return False
+        # A gather that was trimmed to save space often lacks CRDs whose objects it has.
+        definitions = self._crds_of(group)
+        return all(plural in definitions for known_group, plural in self._entries if known_group == group)
+
+    @cached_property
+    def _all_api_services(self) -> set[str | None]:
+        """Their names, or none. No operator names the core group's, so it is there only if all were asked for."""
+        names = {entry.place.name for entry in self._entries.get(_API_SERVICES, [])}
+        return names if "v1." in names and self._default_gather else set()
 
     @cached_property
     def _default_gather(self) -> DefaultGather | None:
