@@ -1,0 +1,69 @@
+"""The same objects give the same findings, whether a real API server or a gather holds them."""
+
+import pytest
+
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks import catalogue
+from ansible_collections.fleetward.openshift.plugins.module_utils._sources import live
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab import clusters
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab.options import cluster_options, wanted_cluster
+from support.ansible import run_job
+from support.gathers import gather_path, real_gather
+
+ABOUT_THE_GATHER = ("not_collected", "partly_collected", "capture_time_unknown")
+
+
+@pytest.fixture
+def copy_of(tmp_path):
+    """Starts a server with a gather's objects, as the role `lab` does, and returns its kubeconfig."""
+
+    def start(path):
+        (options,) = cluster_options([{"name": "copy", "gather": str(path)}])
+        (copy,) = clusters.create(tmp_path / "lab", [wanted_cluster(options, str(tmp_path))])
+        assert copy.refused == []
+        return copy.server.kubeconfig()
+
+    yield start
+    clusters.destroy(tmp_path / "lab")
+
+
+def set_live_clock(monkeypatch, now):
+    class Stopped(live.datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return now
+
+    monkeypatch.setattr(live, "datetime", Stopped)
+
+
+def findings_of(check, result):
+    return [found for found in result["findings"] if found["check"] == check and found["code"] not in ABOUT_THE_GATHER]
+
+
+@pytest.mark.parametrize(
+    ("name", "faults"),
+    [
+        ("mg-4.8-azure", {"install_plan_failed", "subscription_failed"}),
+        ("oc-4.16-pdb-blocks-drain", {"drain_failed", "node_not_ready", "operator_degraded"}),
+    ],
+)
+def test_a_real_gather_and_its_copy_on_a_server_give_the_same_findings(copy_of, monkeypatch, name, faults):
+    kubeconfig = copy_of(gather_path(name))
+    set_live_clock(monkeypatch, real_gather(name).now)
+    # With no patience there are more findings to compare.
+    impatient = {check: {"grace_period": 0} for check in catalogue.members("all")}
+
+    for options in ({}, impatient):
+        offline = run_job("check_info", checks=["all"], check_options=options, gather=gather_path(name))
+        online = run_job("check_info", checks=["all"], check_options=options, kubeconfig=kubeconfig)
+
+        unfinished = {found["check"] for found in offline["findings"] if found["code"] == "not_collected"}
+        for check in catalogue.members("all"):
+            # What the gather lacks is absent from its copy, which can be a finding of its own.
+            expected = findings_of(check, online)
+            if check in unfinished:
+                ids = {found["id"] for found in findings_of(check, offline)}
+                expected = [found for found in expected if found["id"] in ids]
+            assert findings_of(check, offline) == expected, check
+        for fact in ("version", "platform", "topology", "upgrading"):
+            assert offline["cluster"][fact] == online["cluster"][fact]
+    assert faults <= {found["code"] for found in offline["findings"]}
