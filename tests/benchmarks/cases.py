@@ -141,9 +141,15 @@ def large(bench, clusters):
 def journal(bench, clusters):
     from . import journal_input
 
-    path = bench.folder / "bootkube.log"
-    lines = journal_input.write(path)
+    path = bench.folder / "journal.log"
+    _compare_on_journal(bench, "A bootkube journal", path, journal_input.write_bootkube(path))
+    if journal_input.real_log(journal_input.KUBELET):
+        _compare_on_journal(bench, "A kubelet journal with fresh numbers", path, journal_input.write_kubelet(path))
+    else:
+        print("The kubelet journal was not measured, because FLEETWARD_EXTERNAL_DATA does not hold it.")
 
+
+def _compare_on_journal(bench, title, path, lines):
     def peer():
         cost, output = bench.command([sys.executable, HERE / "peers/mine_templates.py", path], peer=True)
         assert int(output) == lines
@@ -151,18 +157,16 @@ def journal(bench, clusters):
 
     ours = checked_task("fleetward.openshift.journal_info", {"path": path}, f"found.stats.read == {lines}")
     us, them, start = bench.compare(
-        f"A bootkube journal of {lines:,} lines",
+        f"{title}, {lines:,} lines",
         {
             "`journal_info`, in a playbook": lambda: bench.tasks(ours),
             "drain3": peer,
             "Ansible's start-up": bench.start_up,
         },
     )
-    own = us.wall - start.wall
     print(
-        f"Less Ansible's start-up, {lines / own:,.0f} lines a second against {lines / them.wall:,.0f}: "
-        f"{them.wall / own:.1f} times the speed, or {them.wall / us.wall:.1f} with the start-up. "
-        f"Memory is {us.memory - start.memory:.0f} MiB above Ansible's own."
+        f"drain3 takes {them.cpu / us.cpu:.1f} times the CPU. Less Ansible's start-up, we read "
+        f"{lines / (us.cpu - start.cpu):,.0f} lines a second, in {us.memory - start.memory:.0f} MiB above Ansible's own."
     )
 
 

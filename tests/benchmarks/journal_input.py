@@ -1,6 +1,7 @@
 """Inputs for measuring journal_info.
 
-python tests/benchmarks/journal_input.py FILE                    the speed benchmark's input
+python tests/benchmarks/journal_input.py FILE                    1.5 million lines of bootkube's journal
+python tests/benchmarks/journal_input.py FILE --kubelet          as many of the kubelet's, with fresh numbers in each
 python tests/benchmarks/journal_input.py FILE --distinct 1024    so many MiB in which every line differs
 """
 
@@ -10,28 +11,48 @@ import random
 import re
 from pathlib import Path
 
-REPEATS = 30
-REAL = "journals/whole-4.18-bootkube-a.log"
+LINES = 1_500_000
+BOOTKUBE = "journals/whole-4.18-bootkube-a.log"
+KUBELET = "journals/whole-4.18-kubelet-bootstrap-a.log"
 
 # Image digests stay, as they would in a real restart.
 _CONTAINER_ID = re.compile(r"(?<!sha256:)\b[0-9a-f]{64}\b")
+_NUMBER = re.compile(r"(\d+)")
 _EXAMPLE = Path(__file__).parents[2] / "examples/journals/failed-install.log"
 
 
-def real_log() -> Path | None:
-    path = Path(os.environ.get("FLEETWARD_EXTERNAL_DATA") or "/nonexistent", REAL)
+def real_log(name) -> Path | None:
+    path = Path(os.environ.get("FLEETWARD_EXTERNAL_DATA") or "/nonexistent", name)
     return path if path.is_file() else None
 
 
-def write(path) -> int:
-    """One whole install 30 times, each with fresh container ids. Returns the number of lines."""
-    real = real_log()
+def write_bootkube(path) -> int:
+    """One whole install again and again, each time with fresh container ids. Returns the number of lines."""
+    real = real_log(BOOTKUBE)
     text = real.read_text() if real else _generated()
     chance = random.Random(0)
+    repeats = round(LINES / text.count("\n"))
     with open(path, "w") as file:
-        for _ in range(REPEATS):
+        for _ in range(repeats):
             file.write(_with_fresh_ids(text, chance))
-    return REPEATS * text.count("\n")
+    return repeats * text.count("\n")
+
+
+def write_kubelet(path) -> int:
+    """The kubelet's journal again and again, with other digits in every number of every message."""
+    lines = []
+    for line in real_log(KUBELET).read_text().splitlines():
+        head, colon, message = line.partition(": ")
+        if message.strip():
+            lines.append((head + colon, _NUMBER.split(message)))
+    chance = random.Random(3)
+    repeats = round(LINES / len(lines))
+    with open(path, "w") as file:
+        for _ in range(repeats):
+            for head, parts in lines:
+                parts[1::2] = [f"{chance.randrange(10 ** len(old)):0{len(old)}}" for old in parts[1::2]]
+                file.write(f"{head}{''.join(parts)}\n")
+    return repeats * len(lines)
 
 
 def _with_fresh_ids(text, chance):
@@ -84,6 +105,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file")
     parser.add_argument("--distinct", type=int, metavar="MIB")
+    parser.add_argument("--kubelet", action="store_true")
     arguments = parser.parse_args()
-    written = write_distinct(arguments.file, arguments.distinct) if arguments.distinct else write(arguments.file)
+    if arguments.distinct:
+        written = write_distinct(arguments.file, arguments.distinct)
+    else:
+        written = (write_kubelet if arguments.kubelet else write_bootkube)(arguments.file)
     print(f"{written} lines")

@@ -65,7 +65,7 @@ class Engine:
     def _ends_anything(self, verdict: Verdict) -> bool:
         """Most manifests are accepted at the first try, and then their line is only chatter."""
         self.recognised = True
-        return any(map(self.install.is_ended_by, verdict.resolves))
+        return self.install.has_anything_ended_by(verdict)
 
     def _consider(self, entry: Entry, verdict: Verdict) -> None:
         time, source, text, _ = entry

@@ -51,17 +51,18 @@ class Install:
         self.unexplained.clear()
         self._forget()
 
-    def is_ended_by(self, hit: Hit) -> bool:
-        """Whether a line that resolves something has anything to resolve."""
-        name = hit.rule.name
-        return self.waits.holds(name, hit.subject) or name in self.causes.ever_suspected or name in self.rules.pending
+    def has_anything_ended_by(self, verdict: Verdict) -> bool:
+        for hit in verdict.resolves:
+            name = hit.rule.name
+            if self.waits.holds(name, hit.subject) or name in self.causes.ever_suspected or name in self.rules.pending:
+                return True
+        return False
 
     def apply(self, verdict: Verdict, line: Line, display: Display) -> None:
         if line.source == INSTALLER:
             self._follow_runs(verdict, display)
         for hit in verdict.resolves:
-            if self.is_ended_by(hit):
-                self._resolve(hit, line, display)
+            self._resolve(hit, line, display)
         for hit in verdict.milestones:
             self._reach(hit, line, display)
         for hit in verdict.pending:

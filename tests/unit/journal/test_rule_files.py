@@ -5,7 +5,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.matcher import required_text
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.prefilter import (
+    Prefilter,
+    required_text,
+    shape_of,
+)
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind, Rule
 from support import cause_reference
 from support.ansible import ROOT
@@ -94,17 +98,17 @@ def test_the_manual_explains_every_key_of_a_rule():
 def test_every_built_in_pattern_has_text_to_look_for_first():
     """One without would run on every line."""
     slow = {rule.name for rule in built_in_rules().all for each in rule.match if not required_text(each.pattern)}
-    assert slow <= {"json_dump", "printed_id_or_image", "stack_trace", "systemctl_status"}
+    assert slow <= {"printed_id_or_image", "stack_trace", "systemctl_status"}
 
 
 PIECES = [
     "a",
-    "b",
-    "ab",
+    "x",
+    "xy",
     ".",
     r"\.",
     r"\d",
-    "[ab]",
+    "[ax]",
     "[]a]",
     "(",
     "(?:",
@@ -122,10 +126,20 @@ PIECES = [
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), st.lists(st.text("ab.1]", max_size=5), max_size=9))
+@given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), st.lists(st.text("axy.1]", max_size=5), max_size=9))
 def test_the_text_that_a_pattern_requires_is_in_every_match(pattern, texts):
     try:
         compiled = re.compile(pattern)
     except re.error:
         assume(False)
-    assert all(required_text(pattern) in text for text in texts if compiled.search(text))
+    for text in filter(compiled.search, texts):
+        assert required_text(pattern) in text
+        assert Prefilter([pattern]).within(shape_of(text)) == [0]
+
+
+@given(st.lists(st.text("xyza1 é", max_size=6), max_size=6), st.text("xyza1 é", max_size=4), st.data())
+def test_the_prefilter_never_rules_out_a_text_that_the_line_holds(texts, padding, data):
+    line = padding + padding.join(data.draw(st.permutations(texts))[:3])
+    found = Prefilter(texts).within(shape_of(line))
+    assert {number for number, text in enumerate(texts) if text in line} <= set(found)
+    assert found == sorted(found)

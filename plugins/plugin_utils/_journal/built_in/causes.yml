@@ -140,7 +140,10 @@ rules:
       - 'access to the (?:requested )?resource is (?:denied|not authorized)'
       - 'unable to retrieve auth token'
       - 'no basic auth credentials'
-      - '(?:status|code|StatusCode:|registry) 40[13]\b'
+      - 'status 40[13]\b'
+      - 'code 40[13]\b'
+      - 'StatusCode: 40[13]\b'
+      - 'registry 40[13]\b'
       - ': denied\b'
     also: *pull
   - cause: registry_auth
@@ -167,7 +170,10 @@ rules:
   - cause: image_not_found
     match:
       - 'repository (?:\S+ )?not found'
-      - '(?:status|code|StatusCode:|registry) 404\b'
+      - 'status 404\b'
+      - 'code 404\b'
+      - 'StatusCode: 404\b'
+      - 'registry 404\b'
       - 'eading manifest \S+ in \S+ (?:\S+ )?not found'
       - 'blob unknown'
     also: *pull
@@ -190,7 +196,9 @@ rules:
       - 'Proxy Authentication Required'
       - 'server gave HTTP response to HTTPS client'
       - '/v2/\\*"?: (?:Forbidden|EOF|Service Unavailable|Bad Gateway)'
-      - '(?:status|code|registry):? 50[0234]\b'
+      - 'status:? 50[0234]\b'
+      - 'code:? 50[0234]\b'
+      - 'registry:? 50[0234]\b'
       - 'toomanyrequests'
     also: *pull
     unless: ':6443|:2379'
@@ -221,7 +229,9 @@ rules:
     until: bootstrap_finished
     match:
       - '^(?:Failed to create )?"(?P<subject>[^"]+)".* is invalid\b'
-      - '^(?:Failed to create )?"(?P<subject>[^"]+)".*(?:cannot be handled as a|cannot unmarshal|strict decoding)'
+      - '^(?:Failed to create )?"(?P<subject>[^"]+)".*cannot be handled as a'
+      - '^(?:Failed to create )?"(?P<subject>[^"]+)".*cannot unmarshal'
+      - '^(?:Failed to create )?"(?P<subject>[^"]+)".*strict decoding'
   - cause: invalid_manifest
     until: api_up
     match:
@@ -232,7 +242,9 @@ rules:
       - 'error converting YAML to JSON'
       - 'yaml: (?:line \d+|unmarshal errors)'
       - "Object '(?:Kind|apiVersion)' is missing"
-      - '(?:rror parsing|(?:nable|ailed) to (?:decode|parse)) \\*"?(?P<subject>[^\s"]+\.ya?ml)'
+      - 'rror parsing \\*"?(?P<subject>[^\s"]+\.ya?ml)'
+      - 'nable to (?:decode|parse) \\*"?(?P<subject>[^\s"]+\.ya?ml)'
+      - 'ailed to (?:decode|parse) \\*"?(?P<subject>[^\s"]+\.ya?ml)'
     unless: '/kubelet/config'
 
   - cause: version_skew

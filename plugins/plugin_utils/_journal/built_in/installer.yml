@@ -28,7 +28,9 @@ rules:
       - 'Invalid log bundle or the bootstrap machine could not be reached'
       - 'could not (?:open|decompress) the gather bundle'
   - noise: gather_of_consoles
-    match: '^(?:INFO|WARNING) (?:Failed to gather|Skipping) (?:VM console|Cluster API)'
+    match:
+      - '^INFO Failed to gather (?:VM console|Cluster API)'
+      - '^INFO Skipping VM console'
 
   - cause: cloud_quota
     rank: 4

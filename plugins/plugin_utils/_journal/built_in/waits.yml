@@ -28,7 +28,9 @@ rules:
     match: '\] failed to fetch discovery(?:: (?P<reason>.*))?'
   - resolves: discovery
     match:
-      - '^(?:Created|Skipped|Skipped creating|Failed to create) "'
+      - '^Created "'
+      - '^Skipped (?:creating )?"'
+      - '^Failed to create "'
       - '^"[^"]+": (?:unable to get REST mapping|failed to create)'
 
   - wait: api
