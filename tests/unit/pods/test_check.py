@@ -3,7 +3,7 @@ import pytest
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks.installer_pods.check import INSTALLER_PODS
 from lab import objects
 from lab.objects import APISERVER
-from support.checks import ago, brief, findings, run
+from support.checks import ago, brief, cluster_version, findings, run
 
 ONE_NAMESPACE = {"namespaces": [APISERVER]}
 
@@ -36,6 +36,19 @@ def test_only_a_hosted_control_plane_rightly_has_no_node_statuses(topology, expe
     infrastructure["status"]["controlPlaneTopology"] = topology
     cluster = [infrastructure, objects.operator(APISERVER, 0, [])]
     assert brief(findings(INSTALLER_PODS, cluster, ONE_NAMESPACE)) == [expected]
+
+
+@pytest.mark.parametrize(("updating", "severity"), [(None, "warning"), (10, "info")])
+def test_a_rollout_is_normal_during_an_update(updating, severity):
+    operator = objects.operator(APISERVER, 9, ["a"])
+    operator["status"]["latestAvailableRevision"] = 10
+    found = findings(INSTALLER_PODS, [operator, cluster_version(updating=updating)], ONE_NAMESPACE)
+    assert brief(found) == [f"{severity} rollout_in_progress cluster"]
+
+
+def test_an_operator_whose_status_was_not_gathered_is_unknown():
+    operator = {key: value for key, value in objects.operator(APISERVER, 9).items() if key != "status"}
+    assert brief(findings(INSTALLER_PODS, [operator], ONE_NAMESPACE)) == ["unknown not_collected cluster"]
 
 
 def test_microshift_is_known_by_its_config_map():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..._errors import InputError
@@ -12,11 +12,11 @@ from ..._model.change import Change
 from ..._model.check import Check, Details, Fix
 from ..._model.cluster import Cluster
 from ..._model.data import Json
-from ..._model.findings import Finding, Resource
+from ..._model.findings import Finding, Resource, Severity
 from ..._model.identity import HOSTED, MICROSHIFT
 from ..._model.kinds import PODS, STATIC_POD_OPERATORS, operator_api
 from ..._model.operations import Delete
-from ..._model.request_errors import ClusterError
+from ..._model.request_errors import ClusterError, NotCollected
 from ..._model.source import Read
 from .model import CHECK, LABEL_SELECTOR, Operator, Pod
 from .operators import no_operator, no_static_pods, operator_resource, pinned_revisions, stand_down
@@ -24,6 +24,7 @@ from .policy import Decision, Policy, decide, findings_of, stuck_finding
 
 _NAMESPACES = [*STATIC_POD_OPERATORS]
 _STUCK_AFTER = 15 * 60
+_NORMAL_IN_AN_UPDATE = ("rollout_in_progress", "no_node_statuses")
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ def _operator_read(namespace: str) -> Read:
 def _operator(cluster: Cluster, namespace: str) -> Operator | None:
     read = _operator_read(namespace)
     data = cluster.find(read)
+    if data and "status" not in data and cluster.server is None:
+        raise NotCollected(f"The gather has only the spec of {read}.")
     try:
         return Operator.of(data) if data else None
     except (KeyError, TypeError, ValueError, AttributeError):
@@ -103,7 +106,10 @@ def _settled_operator(cluster: Cluster, namespace: str, *, has_pods: bool) -> Op
         return error.as_finding(CHECK, operator_resource(namespace))
     if operator is None:
         return no_operator(namespace, has_pods)
-    return stand_down(namespace, operator) or operator
+    obstacle = stand_down(namespace, operator)
+    if obstacle and obstacle.code in _NORMAL_IN_AN_UPDATE and cluster.identity.upgrading:
+        return replace(obstacle, severity=Severity.INFO)
+    return obstacle or operator
 
 
 def _objection(cluster: Cluster, change: Change) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from ..._model.data import Json
+from ..._model.data import Json, text_at
 from ..._model.findings import Resource
 from ..._text.durations import parse_time
 
@@ -44,19 +44,19 @@ class Pod:
     @classmethod
     def of(cls, data: Json, selected: bool = True) -> Pod:
         metadata, status = data["metadata"], data.get("status") or {}
-        name, node = metadata["name"], (data.get("spec") or {}).get("nodeName") or ""
-        app = (metadata.get("labels") or {}).get("app")
+        name, node = text_at(metadata, "name"), text_at(data, "spec", "nodeName")
+        app = text_at(metadata, "labels", "app")
         # The node's name comes off first, since a node may be called retry-1-x.
         named = node and app in _NAMES and name.endswith(f"-{node}")
-        match = _NAMES[str(app)].fullmatch(name[: -len(node) - 1]) if named else None
+        match = _NAMES[app].fullmatch(name[: -len(node) - 1]) if named else None
         return cls(
-            resource=Resource("Pod", metadata["namespace"], name),
-            uid=metadata.get("uid") or "",
+            resource=Resource.of("Pod", data),
+            uid=text_at(metadata, "uid"),
             node=node,
-            role=Role(str(app)) if match else None,
+            role=Role(app) if match else None,
             revision=int(match[1]) if match else 0,
             retry=int(match[2] or 0) if match else 0,
-            phase=status.get("phase") or "Unknown",
+            phase=text_at(status, "phase") or "Unknown",
             terminating=bool(metadata.get("deletionTimestamp")),
             finished=_finish_time(status) or parse_time(metadata.get("creationTimestamp")),
             selected=selected,

@@ -64,6 +64,9 @@ def _decide(cluster: Cluster, settings: Settings) -> Iterator[Finding | Details]
     for assessment in assessments:
         doubt = selectors.doubt(assessment.machine)
         for finding in assessment.findings:
+            if identity.installing:
+                # The provider may yet write the labels, and the guards let no change through meanwhile.
+                finding = replace(finding, severity=Severity.INFO)
             yield replace(finding, change=finding.change.withheld(doubt)) if doubt and finding.change else finding
     yield Details(
         values={"machines": [assessment.to_dict() for assessment in assessments]},

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..._model.data import Json
+from ..._model.data import Json, list_at, text_at
 from ..._model.findings import Finding, Resource, Severity
 from .model import CHECK
 from .providers import COLUMN_LABELS
@@ -13,10 +13,11 @@ CRD = Resource("CustomResourceDefinition", name=CRD_NAME)
 
 def check_columns(crd: Json, version: str) -> list[Finding]:
     """OpenShift 4.1 reads its TYPE, REGION and ZONE columns from AWS's spec, whatever the labels say."""
-    spec = crd.get("spec") or {}
-    served = [entry for entry in spec.get("versions") or [] if entry.get("name") == version]
-    columns = [column for holder in (spec, *served) for column in holder.get("additionalPrinterColumns") or []]
-    paths = [str(column.get("jsonPath") or column.get("JSONPath")).replace("\\", "") for column in columns]
+    columns = list(list_at(crd, "spec", "additionalPrinterColumns"))
+    for entry in list_at(crd, "spec", "versions"):
+        if text_at(entry, "name") == version:
+            columns += list_at(entry, "additionalPrinterColumns")
+    paths = [(text_at(column, "jsonPath") or text_at(column, "JSONPath")).replace("\\", "") for column in columns]
     blind = [
         name.upper()
         for name, label in COLUMN_LABELS.items()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..._model.data import Json, text_at
+from ..._model.data import Json, dict_at, text_at
 from ..._model.findings import Resource
 
 CHECK = "machine_labels"
@@ -34,10 +34,10 @@ class Machine:
         # The spec asks for a hand-over and the status reports it, so either one means that it is not ours.
         authorities = (status.get("authoritativeAPI"), spec.get("authoritativeAPI"))
         return cls(
-            name=metadata["name"],
-            uid=metadata.get("uid") or "",
-            resource_version=metadata.get("resourceVersion") or "",
-            labels=metadata.get("labels") or {},
+            name=text_at(metadata, "name"),
+            uid=text_at(metadata, "uid"),
+            resource_version=text_at(metadata, "resourceVersion"),
+            labels={key: str(value) for key, value in dict_at(metadata, "labels").items()},
             deleting=bool(metadata.get("deletionTimestamp")),
             authority=next((str(api) for api in authorities if api and api != "MachineAPI"), "MachineAPI"),
             has_node=status.get("phase") == "Running" and bool(text_at(status, "nodeRef", "name")),
