@@ -21,6 +21,7 @@ def behind(*conditions):
 
 ROLLING, STUCK = ["info rollout_in_progress cluster"], ["warning rollout_stuck cluster"]
 CASES = {
+    "a gather has only its spec": ([{**static_operator(), "status": None}], ["unknown not_collected cluster"]),
     "settled after a failure": ([static_operator(lastFailedRevision=7)], []),
     "rolling out": ([behind(condition("NodeInstallerProgressing", minutes=119))], ROLLING),
     "rolling out for too long": ([behind(condition("NodeInstallerProgressing", minutes=120))], STUCK),

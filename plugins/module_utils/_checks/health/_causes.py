@@ -25,7 +25,13 @@ _WEBHOOK_SERVICE = re.compile(r"https://([a-z0-9-]{1,63})\.([a-z0-9-]{1,63})\.sv
 _GROUP_VERSION = re.compile(r"(?<![a-z0-9.-])([a-z0-9.-]{3,253})/(v[0-9][a-z0-9]{0,12})\b")
 _API_SERVICE = re.compile(r"v[0-9][a-z0-9]*\..+")
 
-BUDGETS = Read(DISRUPTION_BUDGETS)
+
+def _if_exhausted(budget: Json) -> Json | None:
+    allows_none = number_at(budget, "status", "disruptionsAllowed") == 0
+    return budget if allows_none and number_at(budget, "status", "expectedPods") else None
+
+
+EXHAUSTED_BUDGETS = Read(DISRUPTION_BUDGETS, reduce=_if_exhausted)
 
 
 def names_in(text: str) -> list[str]:
@@ -98,9 +104,8 @@ def installed_by(data: Json) -> list[Cause]:
 def budgets_holding(cluster: Cluster, nodes: Collection[str]) -> dict[str, list[Resource]]:
     """For each node, the budgets that allow no disruption and cover a pod that a drain must evict from it."""
     exhausted: dict[str, list[Json]] = {}
-    for budget in context(cluster, BUDGETS) if nodes else ():
-        if number_at(budget, "status", "disruptionsAllowed") == 0 and number_at(budget, "status", "expectedPods"):
-            exhausted.setdefault(text_at(budget, "metadata", "namespace"), []).append(budget)
+    for budget in context(cluster, EXHAUSTED_BUDGETS) if nodes else ():
+        exhausted.setdefault(text_at(budget, "metadata", "namespace"), []).append(budget)
     holding: dict[str, set[Resource]] = {}
     for read in pods_on(cluster, nodes) if exhausted else ():
         for pod in context(cluster, read):

@@ -16,7 +16,7 @@ from ..common.pods import unwell_pods
 from ..common.pools import Pool
 from ..common.reads import ALL_NODES, ALL_POOLS
 from ..common.wording import describe, explained, for_how_long, listed, oc, why
-from ._causes import BUDGETS, budgets_holding, unready_node
+from ._causes import EXHAUSTED_BUDGETS, budgets_holding, unready_node
 from ._frame import HOUR, MINUTE, NOT_APPLICABLE, has_overrun, health_check, is_hosted, not_applicable
 
 CHECK = "machine_config_pools"
@@ -193,7 +193,7 @@ MACHINE_CONFIG_POOLS = health_check(
         " failed drain is linked to the disruption budget that holds a pod on the node.",
         decide=_decide,
         reads=(ALL_POOLS, ALL_NODES),
-        may_read=(BUDGETS, unwell_pods(None)),
+        may_read=(EXHAUSTED_BUDGETS, unwell_pods(None)),
         codes={
             _DRAIN_FAILED: "The Machine Config Operator has tried to drain some nodes for 1 hour.",
             _CONFIG_FAILED: "Some nodes are Degraded or Unreconcilable for another reason.",

@@ -17,7 +17,7 @@ from ..common.kinds import MACHINE_NAMESPACE
 from ..common.pods import unwell_pods
 from ..common.reads import ALL_NODES
 from ..common.wording import describe, explained, for_how_long, listed, oc, quoted, why
-from ._causes import BUDGETS, budgets_holding
+from ._causes import EXHAUSTED_BUDGETS, budgets_holding
 from ._frame import HOUR, NOT_APPLICABLE, health_check, is_hosted, not_applicable
 
 CHECK = "machines"
@@ -168,7 +168,7 @@ MACHINE_HEALTH = health_check(
         " that cannot make their Machines.",
         decide=_decide,
         reads=(_MACHINES, _MACHINE_SETS, ALL_NODES),
-        may_read=(BUDGETS, unwell_pods(None)),
+        may_read=(EXHAUSTED_BUDGETS, unwell_pods(None)),
         codes={
             _FAILED: "A Machine's phase is Failed, which is final.",
             "machine_not_running": "A Machine has not reached the phase Running in 1 hour.",

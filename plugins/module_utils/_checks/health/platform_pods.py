@@ -22,6 +22,8 @@ from ._frame import health_check
 from ._platform_namespaces import PLATFORM_NAMESPACES, unwell_platform_pods
 
 CHECK = "platform_pods"
+# Only one becomes the root, and in an outage thousands of pods could each blame hundreds of nodes.
+_MOST_CAUSES = 5
 _STATES = {
     CRASH_LOOPING: "crash-looping",
     UNSCHEDULABLE: "unschedulable",
@@ -87,12 +89,15 @@ def _causes(pods: Sequence[Pod], trouble: Trouble, unavailable: Mapping[str, Nod
     # When the other nodes each hold a replica already, the one that is out of service is the one that it needs.
     if "anti-affinity" not in verdict and "free ports" not in verdict:
         return []
-    fitting = [node for node in unavailable.values() if has_labels(node.labels, first.node_selector)]
-    causes = []
-    if "node.kubernetes.io/unreachable" in verdict or "node.kubernetes.io/not-ready" in verdict:
-        causes += [unready_node(node.name) for node in fitting]
-    if "were unschedulable" in verdict:
-        causes += [cause for node in fitting if node.is_cordoned for cause in out_of_service(node)]
+    blames_unready = "node.kubernetes.io/unreachable" in verdict or "node.kubernetes.io/not-ready" in verdict
+    blames_cordoned = "were unschedulable" in verdict
+    causes: list[Cause] = []
+    for node in unavailable.values():
+        is_blamed = (blames_unready and not node.is_ready) or (blames_cordoned and node.is_cordoned)
+        if is_blamed and has_labels(node.labels, first.node_selector):
+            causes += out_of_service(node)
+        if len(causes) >= _MOST_CAUSES:
+            break
     return causes
 
 

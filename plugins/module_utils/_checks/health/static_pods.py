@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from ..._model.check import Check
 from ..._model.cluster import Cluster
-from ..._model.data import Condition, Json, condition, conditions, list_at, number_at, text_at
+from ..._model.data import Condition, Json, condition, conditions, dict_at, list_at, number_at, text_at
 from ..._model.findings import Blocks, Finding, Resource, Severity
 from ..._model.kinds import STATIC_POD_OPERATORS, operator_api
+from ..._model.request_errors import NotCollected
 from ..._model.source import Read
 from ..common.gaps import Gaps
 from ..common.wording import describe, for_how_long, listed, oc, why
@@ -36,7 +37,10 @@ def _decide(cluster: Cluster, _settings: Json) -> Iterator[Finding]:
         for operator in gaps.objects(read) or ():
             has_operators = True
             resource = Resource(read.api.kind, name="cluster")
-            if finding := _fallback(resource, operator) or _rollout(cluster, resource, namespace, operator):
+            if not dict_at(operator, "status") and cluster.server is None:
+                # Some Insights archives keep only an operator's spec.
+                yield NotCollected(f"The status of {resource} was not collected.").as_finding(CHECK, resource)
+            elif finding := _fallback(resource, operator) or _rollout(cluster, resource, namespace, operator):
                 yield finding
     if not has_operators and not gaps.findings:
         yield not_applicable(CHECK, "Cluster", "The cluster has no static-pod operators, as MicroShift has none.")

@@ -1,0 +1,75 @@
+"""The set health on a real API server."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from urllib.parse import parse_qs, urlsplit
+
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks import catalogue
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.common.kinds import NODES
+from support.ansible import run_job
+from support.checks import cluster_version, condition, findings, node, pool
+from support.health import CORDONED, broken_cluster, down
+
+CHECKS = [*catalogue.members("health"), "disruption_budgets"]
+
+
+def test_a_broken_cluster_gives_the_same_roots_live_as_offline(cluster):
+    # The lab renames an APIService's service so that nothing is dialled, and a MachineSet it loads is newly written.
+    objects = [data for data in broken_cluster() if data["kind"] not in ("Service", "MachineSet")]
+    cluster.load(objects)
+    with cluster.recording() as events:
+        result = run_job("check_info", checks=CHECKS, kubeconfig=cluster.kubeconfig("admin"))
+    live = {each["id"]: each for each in result["findings"]}
+    offline = findings([catalogue.BUILT_IN[name] for name in CHECKS], objects, now=datetime.now(UTC))
+    assert {(each["id"], each["code"], each.get("caused_by")) for each in live.values()} == {
+        (each.id, each.code, each.caused_by) for each in offline
+    }
+    root_of = {each["resource"]["name"]: live[each["caused_by"]] for each in live.values() if "caused_by" in each}
+    assert root_of["etcd"]["resource"]["name"] == "m1"
+    assert root_of["machine-config"]["resource"] == {"kind": "PodDisruptionBudget", "namespace": "shop", "name": "cart"}
+
+    requests = Counter(event["requestURI"] for event in events)
+    # The budgets are read again when a drain has failed, so that the set health needs no such request otherwise.
+    assert [uri for uri, count in requests.items() if count > 1 and "poddisruptionbudgets" not in uri] == []
+    queries = [(urlsplit(uri).path, parse_qs(urlsplit(uri).query)) for uri in requests]
+    assert all("fieldSelector" in query for path, query in queries if path.endswith("/pods"))
+    assert [query["labelSelector"] for path, query in queries if path.endswith("/clusterserviceversions")] == [
+        ["!olm.copiedFrom"]
+    ]
+
+
+def cordoned(cluster):
+    return [
+        name
+        for name in ("named", "other", "down")
+        if cluster.api.get(NODES.path(name=name))["spec"].get("unschedulable")
+    ]
+
+
+def test_a_named_node_is_uncordoned_and_undo_cordons_it_again(cluster, playbooks):
+    nodes = [node("named", spec=CORDONED), node("other", spec=CORDONED), node("down", down(), spec=CORDONED)]
+    cluster.load([*nodes, pool("worker", condition("Updating"))])
+    hosts = {"prod": {"fleetward_kubeconfig": cluster.kubeconfig("admin")}}
+    options = {"nodes": {"uncordon": ["named", "down"]}}
+    done = playbooks.run(
+        "remediate", hosts, fleetward_checks="nodes", fleetward_fixes="nodes", fleetward_check_options=options
+    )
+    assert cordoned(cluster) == ["other", "down"], done.output
+    undone = playbooks.run("undo", hosts, fleetward_undo_from=done.report_dir)
+    assert cordoned(cluster) == ["named", "other", "down"], undone.output
+
+
+def test_an_update_that_begins_after_the_plan_stops_the_write(cluster, proxy):
+    cluster.load([node(name, spec=CORDONED) for name in ("named", "other", "down")])
+
+    def begin_an_update_afterwards(exchange):
+        reply = exchange.upstream()
+        cluster.load([cluster_version(updating=1)])
+        exchange.answer(reply.status, reply.data, {"Content-Type": "application/json"})
+
+    proxy.on("GET /api/v1/nodes/named", begin_an_update_afterwards, times=1)
+    options = {"nodes": {"uncordon": ["named"]}}
+    result = run_job("check_fix", checks=["nodes"], fixes=["nodes"], check_options=options, **proxy.connection("admin"))
+    (action,) = result["actions"]
+    assert (action["outcome"], action["reason"]) == ("skipped", "The cluster is updating, so nothing is changed.")
+    assert "named" in cordoned(cluster)
