@@ -41,6 +41,7 @@ def test_no_fix_runs_during_an_update(objects, source, expected):
         "proxyconnect http://admin:p@hunter2@proxy.example",
         'Get "https://store.example/blob?X-Amz-Signature=hunter2&a=b": EOF',
         "Authorization: Bearer hunter2hunter2hunter2",
+        pytest.param("https://admin:" + "hunter2" * 1000 + "@proxy.example failed", id="cut in the middle"),
         "login with password=hunter2 failed",
         '{"auths": {"registry.example": {"auth": "hunter2"}}}',
         "token sha256~hunter2hunter2hunter2hunter2 has expired",
@@ -62,7 +63,7 @@ def test_ordinary_errors_stay_whole():
         ("", " \n", "It gives no reason."),
         ("Broken", "", "Broken."),
         ("Broken", "one\ntwo\x1b.", "Broken: one two ."),
-        ("", "x" * 10**6, "x" * 397 + "..."),
+        ("", "Tried: " + "x " * 10**6 + "denied", "Tried: " + "x " * 95 + " ... " + " x" * 95 + " denied."),
     ],
     ids=["nothing", "reason", "lines", "long"],
 )

@@ -125,3 +125,12 @@ def test_a_cordon_is_the_root_of_a_stall():
 def test_what_can_be_read_is_still_reported(kind, expected):
     found = findings(MACHINE_CONFIG_POOLS, [DEGRADED, undrained("w")], forbidden=[kind])
     assert brief(found) == [expected, f"unknown forbidden {kind}"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "advice"), [("podman pull -q failed", "reach the registry"), ("unexpected on-disk state", "put back")]
+)
+def test_the_remedy_fits_the_reason(reason, advice):
+    objects = [pool("worker"), node("w", config={"state": "Degraded", "reason": reason})]
+    (finding,) = findings(MACHINE_CONFIG_POOLS, objects)
+    assert advice in finding.remedy

@@ -15,6 +15,7 @@ from ..._text.durations import format_duration
 MESSAGE_LIMIT = 400
 _LONGEST_TEXT_READ = 4000
 _LONGEST_NAME = 253
+_GAP = " ... "
 _HIDDEN = "REDACTED"
 _URL_LOGIN = re.compile(r"(?<=://)[^\s/]*@")
 _URL_QUERY = re.compile(r"(://[^\s?\"']*\?)[^\s\"']+")
@@ -29,13 +30,26 @@ _DATA_URL = re.compile(r"\bdata:[\w/;=+-]{0,60},\S+")
 
 def quoted(text: str, limit: int = MESSAGE_LIMIT) -> str:
     """A cluster's own words. Errors quote the URLs that failed, with their logins and signed queries."""
-    line = one_line(text[:_LONGEST_TEXT_READ], _LONGEST_TEXT_READ)
+    line = one_line(_both_ends(text), _LONGEST_TEXT_READ)
     line = _URL_LOGIN.sub(f"{_HIDDEN}@", line)
     line = _URL_QUERY.sub(rf"\1{_HIDDEN}", line)
     line = _SCHEME_AND_TOKEN.sub(rf"\1 {_HIDDEN}", line)
     line = _NAMED_SECRET.sub(rf"\1{_HIDDEN}", line)
     line = _DATA_URL.sub(f"data:{_HIDDEN}", line)
-    return one_line(_BARE_TOKEN.sub(_HIDDEN, line), limit)
+    line = _BARE_TOKEN.sub(_HIDDEN, line)
+    if len(line) <= limit:
+        return line
+    # An error starts with what was tried and ends with what went wrong, so its middle is what can go.
+    kept = (limit - len(_GAP)) // 2
+    return line[:kept] + _GAP + line[-kept:]
+
+
+def _both_ends(text: str) -> str:
+    """The words at each cut are dropped, since half of a secret would not be recognised."""
+    if len(text) <= _LONGEST_TEXT_READ:
+        return text
+    half = _LONGEST_TEXT_READ // 2 - len(_GAP)
+    return " ".join(text[:half].split()[:-1]) + _GAP + " ".join(text[-half:].split()[2:])
 
 
 def explained(reason: str, message: str) -> str:

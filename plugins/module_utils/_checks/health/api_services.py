@@ -10,12 +10,12 @@ from ..._model.cluster import Cluster
 from ..._model.data import Json, text_at
 from ..._model.findings import Finding, Resource
 from ..._model.source import Read
+from ..common.causes import behind_service, installed_by
 from ..common.kinds import SERVICES
 from ..common.pods import unwell_pods
 from ..common.wording import quoted
 from ..declarative.built_in import built_in
-from ._causes import behind_service, installed_by
-from ._frame import health_check
+from .frame import health_check
 
 _RULE = built_in("""
     id: api_services

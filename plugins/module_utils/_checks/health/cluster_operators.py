@@ -12,13 +12,13 @@ from ..._model.cluster import Cluster
 from ..._model.data import Condition, Json, condition, list_at, text_at, time_at
 from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
 from ..._model.kinds import STATIC_POD_OPERATORS
+from ..common.causes import failed_calls, named_workloads, names_in, out_of_service, unready_node
 from ..common.gaps import context
 from ..common.nodes import Node
 from ..common.pods import unwell_pods
 from ..common.reads import ALL_NODES, OPERATORS
 from ..common.wording import describe, for_how_long, listed, oc, quoted, why
-from ._causes import failed_calls, named_workloads, names_in, out_of_service, unready_node
-from ._frame import MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
+from .frame import MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
 
 CHECK = "cluster_operators"
 _KIND = "ClusterOperator"

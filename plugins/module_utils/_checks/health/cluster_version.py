@@ -11,11 +11,12 @@ from ..._model.cluster import Cluster
 from ..._model.data import Condition, Json, condition, list_at, text_at, time_at
 from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
 from ..._model.identity import is_installing
+from ..common.causes import failed_calls, names_in
 from ..common.gaps import context
 from ..common.reads import OPERATORS, VERSION
 from ..common.wording import for_how_long, quoted, why
-from ._causes import failed_calls, names_in
-from ._frame import (
+from .cluster_operators import lasting_fault
+from .frame import (
     HOUR,
     INSTALL_TIME,
     MINUTE,
@@ -27,7 +28,6 @@ from ._frame import (
     not_applicable,
     settling,
 )
-from .cluster_operators import lasting_fault
 
 CHECK = "cluster_version"
 _RESOURCE = Resource("ClusterVersion", name="version")

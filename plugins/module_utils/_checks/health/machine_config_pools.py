@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from ..._model.check import Check
@@ -10,14 +11,14 @@ from ..._model.cluster import Cluster
 from ..._model.data import Json
 from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
 from ..._text.display import counted
+from ..common.causes import EXHAUSTED_BUDGETS, budgets_holding, unready_node
 from ..common.gaps import Gaps
 from ..common.nodes import Node
 from ..common.pods import unwell_pods
 from ..common.pools import Pool
 from ..common.reads import ALL_NODES, ALL_POOLS
 from ..common.wording import describe, explained, for_how_long, listed, oc, why
-from ._causes import EXHAUSTED_BUDGETS, budgets_holding, unready_node
-from ._frame import HOUR, MINUTE, NOT_APPLICABLE, has_overrun, health_check, is_hosted, not_applicable
+from .frame import HOUR, MINUTE, NOT_APPLICABLE, has_overrun, health_check, is_hosted, not_applicable
 
 CHECK = "machine_config_pools"
 _KIND = "MachineConfigPool"
@@ -93,10 +94,10 @@ def _config_failed(pool: Resource, nodes: Sequence[Node]) -> Finding:
         f" {listed([first.name])} is {explained(first.config.state, first.config.reason)}"
     )
     daemon = oc("get pods -l k8s-app=machine-config-daemon -o wide", namespace=_NAMESPACE)
-    remedy = (
-        f"Read the log of the node's daemon, which {daemon} lists. Then correct the MachineConfig, or put back the file"
-        " that was changed on the node."
-    )
+    next_step = "correct the MachineConfig, or put back the file that was changed on the node"
+    if re.search(r"\bpull(ing)?\b|docker://", first.config.reason):
+        next_step = "check that the node can reach the registry, and the pull secret and the mirror rules"
+    remedy = f"Read the log of the node's daemon, which {daemon} lists. Then {next_step}."
     return Finding(CHECK, _CONFIG_FAILED, Severity.WARNING, pool, message, remedy, blocks=Blocks.ALL_UPDATES)
 
 

@@ -12,13 +12,13 @@ from ..._model.data import Condition, Json, conditions, list_at, number_at, text
 from ..._model.findings import Cause, Finding, Resource, Severity
 from ..._model.kinds import MACHINE_SETS, MACHINES
 from ..._model.source import Read
+from ..common.causes import EXHAUSTED_BUDGETS, budgets_holding
 from ..common.gaps import Gaps
 from ..common.kinds import MACHINE_NAMESPACE
 from ..common.pods import unwell_pods
 from ..common.reads import ALL_NODES
 from ..common.wording import describe, explained, for_how_long, listed, oc, quoted, why
-from ._causes import EXHAUSTED_BUDGETS, budgets_holding
-from ._frame import HOUR, NOT_APPLICABLE, health_check, is_hosted, not_applicable
+from .frame import HOUR, NOT_APPLICABLE, health_check, is_hosted, not_applicable
 
 CHECK = "machines"
 _FAILED = "machine_failed"

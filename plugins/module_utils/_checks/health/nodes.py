@@ -22,7 +22,7 @@ from ..common.nodes import Node
 from ..common.reads import ALL_NODES
 from ..common.updates import UPDATE_READS, reason_not_to_fix, unless_updating
 from ..common.wording import describe, for_how_long, listed, oc, why
-from ._frame import HOUR, MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
+from .frame import HOUR, MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
 
 CHECK = "nodes"
 _PRESSURES = {

@@ -11,15 +11,15 @@ from ..._model.data import Json
 from ..._model.findings import Cause, Finding, Resource, Severity
 from ..._model.name_rules import NAMESPACE
 from ..._text.display import counted, one_line
+from ..common.causes import has_labels, out_of_service, unready_node
 from ..common.gaps import Gaps, context
 from ..common.nodes import Node
 from ..common.pod_trouble import CRASH_LOOPING, NOT_READY, NOT_STARTING, UNSCHEDULABLE, Trouble
 from ..common.pods import Pod, unwell_pods
 from ..common.reads import ALL_NODES
 from ..common.wording import listed, oc
-from ._causes import has_labels, out_of_service, unready_node
-from ._frame import health_check
-from ._platform_namespaces import PLATFORM_NAMESPACES, unwell_platform_pods
+from .frame import health_check
+from .platform_namespaces import PLATFORM_NAMESPACES, unwell_platform_pods
 
 CHECK = "platform_pods"
 # Only one becomes the root, and in an outage thousands of pods could each blame hundreds of nodes.

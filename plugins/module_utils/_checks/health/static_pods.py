@@ -11,10 +11,10 @@ from ..._model.findings import Blocks, Finding, Resource, Severity
 from ..._model.kinds import STATIC_POD_OPERATORS, operator_api
 from ..._model.request_errors import NotCollected
 from ..._model.source import Read
+from ..common.causes import unready_node
 from ..common.gaps import Gaps
 from ..common.wording import describe, for_how_long, listed, oc, why
-from ._causes import unready_node
-from ._frame import HOUR, MINUTE, NOT_APPLICABLE, has_overrun, health_check, is_hosted, not_applicable
+from .frame import HOUR, MINUTE, NOT_APPLICABLE, has_overrun, health_check, is_hosted, not_applicable
 
 CHECK = "static_pods"
 _READS = {namespace: Read(operator_api(kind), name="cluster") for namespace, kind in STATIC_POD_OPERATORS.items()}

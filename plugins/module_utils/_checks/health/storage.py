@@ -13,7 +13,7 @@ from ..._model.source import Read
 from ..._text.display import counted
 from ..common.gaps import Gaps
 from ..common.wording import describe, explained, for_how_long, listed, oc
-from ._frame import MINUTE, health_check
+from .frame import MINUTE, health_check
 
 CHECK = "storage"
 _DEFAULT_MARKS = ("storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class")

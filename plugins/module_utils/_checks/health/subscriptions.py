@@ -11,13 +11,13 @@ from ..._model.data import Condition, Json
 from ..._model.findings import Cause, Finding, Resource, Severity
 from ..._model.source import Read
 from ..common import kinds
+from ..common.causes import failed_calls, unwell_pods_in
 from ..common.gaps import Gaps
 from ..common.pod_trouble import POD_CODES
 from ..common.pods import unwell_pods
 from ..common.wording import describe, explained, for_how_long, listed, oc, quoted, why
-from ._causes import failed_calls, unwell_pods_in
-from ._frame import MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
-from ._olm import Catalog, InstallPlan, ServiceVersion, Subscription
+from .frame import MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
+from .olm_objects import Catalog, InstallPlan, ServiceVersion, Subscription
 
 CHECK = "subscriptions"
 _SUBSCRIPTIONS = Read(kinds.SUBSCRIPTIONS, reduce=Subscription.of)

@@ -12,13 +12,13 @@ from ..._model.kinds import NAMESPACES, PODS
 from ..._model.name_rules import NAMESPACE
 from ..._model.source import Read
 from ..._text.display import counted
+from ..common.causes import failed_calls, unready_node
 from ..common.gaps import Gaps, context
 from ..common.pods import Pod, pods_on
 from ..common.reads import ALL_NODES
 from ..common.wording import describe, explained, for_how_long, listed, oc
-from ._causes import failed_calls, unready_node
-from ._frame import HOUR, health_check
-from ._platform_namespaces import PLATFORM_NAMESPACES, unwell_platform_pods
+from .frame import HOUR, health_check
+from .platform_namespaces import PLATFORM_NAMESPACES, unwell_platform_pods
 
 CHECK = "terminating"
 _POD_STUCK = "pod_stuck"

@@ -14,12 +14,12 @@ from ..._model.kinds import Api, operator_api
 from ..._model.name_rules import NAMESPACE
 from ..._model.source import Read
 from ..._text.display import counted
+from ..common.causes import behind_service, installed_by
 from ..common.gaps import Gaps, context
 from ..common.kinds import SERVICES
 from ..common.pods import unwell_pods
 from ..common.wording import describe, explained, listed, oc
-from ._causes import behind_service, installed_by
-from ._frame import MINUTE, SETTLING, health_check, is_hosted, settling
+from .frame import MINUTE, SETTLING, health_check, is_hosted, settling
 
 CHECK = "webhooks"
 _BROKEN = "webhook_broken"
