@@ -17,7 +17,8 @@ def parse_target_version(value: object) -> str | None:
     if value is None:
         return None
     text = str(value).strip()
-    if Release.parse(text) is None:
+    release = Release.parse(text)
+    if release is None or release.major < 4:
         raise InputError(f"target_version must be an OpenShift version such as '4.19', not '{one_line(value, 40)}'.")
     if isinstance(value, float) and len(text.partition(".")[2]) == 1:
         raise InputError(f"target_version is the number {text}, as which YAML also reads {text}0; put it in quotes.")
@@ -59,6 +60,10 @@ def readiness(findings: Sequence[Finding], ran: Collection[str], current: str | 
 def _leaves_doubt(finding: Finding, needed: Collection[str]) -> bool:
     if finding.check != CLUSTER and finding.check not in needed:
         return False
-    # A must-gather lacks the disruption budgets of users' namespaces, and any one of those can stop an update.
-    may_hide_a_blocker = finding.code == "partly_collected" and finding.check in catalogue.members("upgrade")
-    return finding.severity is Severity.UNKNOWN or may_hide_a_blocker
+    if finding.code == "partly_collected":
+        # A must-gather lacks the disruption budgets of users' namespaces, and any one of those can stop an update.
+        return finding.check in catalogue.members("upgrade")
+    if finding.code == "settling":
+        # An operator or a node that went down a minute ago is no fault yet, but nobody should begin an update now.
+        return finding.check in ("cluster_operators", "nodes") and not finding.waiver
+    return finding.severity is Severity.UNKNOWN
