@@ -76,6 +76,8 @@ OUTCOMES = [
     ("no_workers", "operators", not_initialized(NO_ROUTE, NO_WORKERS, NO_ROUTER)),
     ("no_workers", "operators", not_initialized(NO_ROUTE, NO_ROUTER)),
     ("no_workers", "operators", not_initialized(operators="operators console, ingress, monitoring are")),
+    ("no_workers", "operators", not_initialized(operators="operators ingress, machine-api, monitoring are")),
+    ("operators_degraded", "operators", not_initialized(operators="operators ingress, monitoring, network are")),
     ("ingress_unreachable", "operators", not_initialized(NO_ROUTE)),
     ("ingress_unreachable", "operators", not_initialized(degraded("ingress", "CanaryChecksSucceeding=False"))),
     ("operators_degraded", "operators", not_initialized(NO_ROUTE, NO_ROUTER, degraded("network", "it hangs"))),

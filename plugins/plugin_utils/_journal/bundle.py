@@ -11,6 +11,7 @@ from typing import Any
 from ...module_utils._text.display import one_line
 from ...module_utils._text.files import MIB
 from .bundle_events import Containers, failed_units, host_states, service_events
+from .dumps import Dumps
 from .entry import Entry
 from .log import Log
 from .members import Member, require_few
@@ -42,15 +43,14 @@ class Contents:
     """From service records, unit states and failed containers."""
     host_states: list[Entry] = field(default_factory=list)
     """What the assisted service knew of each host of an agent-based install."""
-    dumps: dict[str, Any] = field(default_factory=dict)
-    """Lists from the cluster's API, by the name of their file."""
+    dumps: Dumps = field(default_factory=Dumps)
     unread: list[str] = field(default_factory=list)
     modified: float = 0
     bundle_name: str | None = None
 
     @property
     def is_bundle(self) -> bool:
-        return bool(self.logs or self.consoles or self.events or self.host_states or self.dumps)
+        return bool(self.logs or self.consoles or self.events or self.host_states or self.dumps.items)
 
 
 class _Collector:
@@ -84,8 +84,10 @@ class _Collector:
 
     def dump(self, member: Member, found: re.Match[str]) -> None:
         # The file is empty when the API was down, which the journals show too.
-        if (data := self._json(member)) is not None:
-            self.contents.dumps[found["kind"]] = data
+        data = self._json(member)
+        if data is not None and not self.contents.dumps.add(found["kind"], data):
+            self.contents.unread.append(f"{one_line(member.name)} is not a list of objects")
+        self.contents.modified = max(self.contents.modified, member.modified)
 
     def add_log(self, logs: list[Log], member: Member, node: str = "", certain: bool = True) -> None:
         """`certain` is false when only the content can tell whether the file is a log."""

@@ -88,6 +88,11 @@ class Causes:
     def adopt(self, suspect: Suspect) -> None:
         """Take a cause that was found outside this log. Nothing can follow it, so it does not fade."""
         suspect.fades = 0
+        known = self._suspects.get((suspect.rule.name, suspect.subject))
+        if known and known.stands:
+            suspect.evidence += known.evidence
+            if known.rule.rank < suspect.rule.rank:
+                suspect.rule = known.rule
         self._suspects[suspect.rule.name, suspect.subject] = suspect
 
     def tie(self, suspect: Suspect, wait: Key) -> None:

@@ -14,13 +14,15 @@ class Clock:
     def __init__(self) -> None:
         self.now = 0.0
         self.time: float | None = None
+        self.node_time: float | None = None
+        """The time of the last line from a node."""
         self._logged = 0.0
         self._node_ended: float | None = None
 
     def advance(self, time: float, source: str) -> float:
         """Move to a line's time, and return how long the log was silent before it."""
         if source != INSTALLER:
-            self._node_ended = None
+            self._node_ended, self.node_time = None, time
         elif self._node_ended is None:
             self._node_ended = self._logged
         comparable = self.time is not None and (self.time >= DATED) == (time >= DATED)

@@ -38,7 +38,7 @@ def journal_info(args: Json, playbook_dir: str = ".", say: Callable[[str], None]
             saved = Saved(path, params["max_expanded_mib"] * MIB, scratch, engine.install.rules)
             for entries in saved.entries():
                 engine.feed(entries)
-            add_snapshots(engine, saved.contents, saved.near)
+            add_snapshots(engine, saved)
     except FleetwardError as error:
         return failure(str(error))
     result = {**diagnose(engine), "files": [log.name for log in saved.logs]}

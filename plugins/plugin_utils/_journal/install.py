@@ -74,7 +74,7 @@ class Install:
         wait = self._retry(verdict.waits[0], line, display) if verdict.waits else None
         if verdict.causes:
             self._suspect(verdict.causes, line, wait, display)
-        elif wait:
+        elif wait and verdict.waits[0].groups.get("reason"):
             self.causes.supersede(wait.key)
 
     def _still_matters(self, verdict: Verdict, line: Line) -> bool:

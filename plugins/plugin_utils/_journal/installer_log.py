@@ -42,6 +42,21 @@ def parse(line: str) -> tuple[float | None, str] | None:
     return seconds_of(found["time"]), f"{found['level'].upper()} {message}".rstrip()
 
 
+def is_unclosed(line: str) -> bool:
+    """Whether a quoted message goes on in the next line, because a mail or a commit message has wrapped it."""
+    _, opening, message = line.partition(' msg="')
+    return bool(opening) and not _has_closing_quote(message)
+
+
+def rest_of_quoted(line: str) -> tuple[str, bool]:
+    """A further line of such a message, and whether yet another follows."""
+    return _ESCAPE.sub(_unescaped, line.strip()).removesuffix('"'), not _has_closing_quote(line)
+
+
+def _has_closing_quote(text: str) -> bool:
+    return '"' in _ESCAPE.sub("", text)
+
+
 def _unescaped(found: re.Match[str]) -> str:
     return " " if found[1] in "nt" else found[1]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}|.", re.DOTALL)
 _KEY_LENGTH = 3
@@ -21,6 +22,7 @@ def required_start(pattern: str) -> str:
     return _plain_runs(pattern[1:])[0] if pattern.startswith("^") and pattern[1:2] not in "?*{" else ""
 
 
+@lru_cache(maxsize=4096)
 def _plain_runs(pattern: str) -> list[str]:
     if re.search(r"\(\?[a-zA-Z]+\)|\(\?#|\(\?[a-z]*x|\\[xuUN0-9]", pattern):
         return [""]

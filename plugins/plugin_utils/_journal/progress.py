@@ -28,7 +28,7 @@ class Progress:
         self._steps: dict[tuple[str, str], int] = {}
         self._start: list[Json] = []
         self._end: deque[Json] = deque(maxlen=TIMELINE_ENDS)
-        self._last_time: float | None = None
+        self.last_time: float | None = None
 
     @property
     def position(self) -> int:
@@ -51,7 +51,7 @@ class Progress:
         if rule.new_attempt == "new_install":
             return self.position >= rule.order and phase_at(self.position) is not Phase.ASSETS
         # A node does not go through its first steps again once it has completed.
-        is_later = line.time is not None and self._last_time is not None and line.time > self._last_time
+        is_later = line.time is not None and self.last_time is not None and line.time > self.last_time
         is_first_step = 1 < rule.order <= _RENDERING and line.source != INSTALLER
         return self.bootstrapped and is_first_step and (is_later or rule.new_attempt == "when_passed")
 
@@ -71,7 +71,7 @@ class Progress:
             return False
         if step in self._steps or len(self._steps) < _MAX_STEPS:
             self._steps[step] = self.attempt
-        self.last, self.reached_at, self._last_time = rule, now, line.time
+        self.last, self.reached_at, self.last_time = rule, now, line.time
         if line.source != INSTALLER or self.moved_at is not None:
             self.moved_at = now
         if rule.name not in self._reached:

@@ -34,6 +34,8 @@ class Saved:
         self.near = _near(self.contents)
         self.left_out: str | None = None
         """The name of a bundle that was gathered from an earlier install than the newest."""
+        self.gathered: float | None = None
+        """When the installer says that it gathered the bundle."""
         self._span = (-math.inf, math.inf)
         if self.contents.installer_logs and self.contents.bundle_name:
             self._place_bundle(self.contents.bundle_name, rules)
@@ -70,7 +72,7 @@ class Saved:
             if rules.begins_an_install(text):
                 began = at
             elif name in text and gathered is None:
-                gathered = at
+                self.gathered = gathered = at
                 self._span = (began + 1, at)
         if gathered is None and (found := _BUNDLE_NAME.search(name)):
             # The name holds the time of day in a zone that it does not give.
@@ -85,6 +87,7 @@ def _near(contents: Contents) -> float:
     """A date that the logs give or, failing that, one that puts their start in the year before they were saved."""
     hints = [log.form.date_hint for log in (*contents.logs, *contents.installer_logs)]
     hints += [at for at, _, _, _ in contents.events]
+    hints.append(contents.dumps.newest_time)
     saved = contents.modified if DATED < contents.modified < time.time() else time.time()
     return next(filter(None, hints), saved + DAY - HALF_YEAR)
 

@@ -68,6 +68,8 @@ class TextParser:
         self._widths = _widths(head)
         self._previous = ""
         """The line before this one, while it belongs to an entry with a header or a level."""
+        self._is_quoted = False
+        """Whether that line ended within the quotes of the installer's message."""
         self._unit = ""
 
     def feed(self, lines: list[str]) -> list[Entry]:
@@ -109,11 +111,17 @@ class TextParser:
         text = _QUOTING.sub("", line)
         if not text.strip() or (text.endswith("]:") and self._headers.parse(text[:-1])) or _NOT_LOG.match(text):
             return ""
+        is_quoted, self._is_quoted = self._is_quoted, False
         if captured := installer_log.captured_lines(text):
             for each in captured:
                 self._add_bare(each, "")
         elif parsed := installer_log.parse(text):
             self._add_installer_line(*parsed)
+            self._is_quoted = installer_log.is_unclosed(text)
+            return line
+        elif is_quoted and self._installers_last():
+            more_text, self._is_quoted = installer_log.rest_of_quoted(text)
+            self._extend(f" {more_text}")
             return line
         elif (more := self._continuation(text, has_level=False)) is not None:
             self._extend(f" {more}")
@@ -139,12 +147,15 @@ class TextParser:
             self._entries.append((time, INSTALLER, text, {}))
 
     def _continuation(self, text: str, has_level: bool) -> str | None:
+        before = self._installers_last()
+        return installer_log.continuation(before, text, has_level) if before else None
+
+    def _installers_last(self) -> str | None:
+        """The entry that is held back, if it is a message of the installer with room for more."""
         if not self._entries:
             return None
-        _, source, before, _ = self._entries[-1]
-        if source != INSTALLER or len(before) > MAX_MESSAGE:
-            return None
-        return installer_log.continuation(before, text, has_level)
+        _, source, text, _ = self._entries[-1]
+        return text if source == INSTALLER and len(text) <= MAX_MESSAGE else None
 
     def _extend(self, text: str) -> None:
         if self._entries:

@@ -82,6 +82,11 @@ AT_ONCE = [
     ("unit_restarting", "kubelet.service: Start request repeated too quickly."),
     ("version_skew", "F0311 09:00:00.1 1 image.go:1] Unknown name requested, could not find cli in UpdatePayload"),
     ("registry_auth", "    * illegal base64 data at input byte 0"),
+    ("unit_restarting", "bootkube.service: Failed with result 'exit-code'."),
+    ("unit_restarting", "Failed to start Configure CRI-O to use the pause image."),
+    ("image_not_found", "Error: Source image rejected: A signature was required, but no signature exists"),
+    ("install_config_invalid", "Failed to register cluster with assisted-service: Base DNS domain is not valid"),
+    ("ignition_fetch", "Caused by: downloading source Ignition config http://192.0.2.1/master.ign"),
     ("os_pivot", "Expected single docker ref, found:"),
     ("os_pivot", "error: error running rpm-ostree rebase --experimental /run/a: exit status 1"),
     ("os_pivot", "machine-config-daemon-firstboot.service: Failed with result 'exit-code'."),
@@ -101,6 +106,7 @@ IN_TIME = [
     ("dns_lookup", "DEBUG Still waiting for the Kubernetes API: dial tcp: lookup api.a.example.com: no such host"),
     ("registry_unreachable", "Pull failed. Retrying quay.io/ocp/release:4..."),
     ("unit_restarting", EXITED),
+    ("control_plane_timeout", 'E0311 09:00:00.1 1 a.go:1] "Unable to register node with API server" err="EOF"'),
     ("csr_pending", ANONYMOUS),
     ("etcd_unhealthy", LATE.format("2.5s")),
     ("ignition_fetch", "GET result: Internal Server Error"),
@@ -238,6 +244,12 @@ def test_a_long_wait_that_ends_is_progress_and_no_stall():
     name = NO_KIND.split('"')[1]
     flood = [Line(second, NO_KIND) for second in range(0, 2400, 10)]
     assert ids(run([*flood, Line(2400, f'Created "{name}" machineconfigs.v1./a -n')])) == []
+
+
+def test_a_unit_that_fails_once_is_no_cause_when_it_is_started_again():
+    texts = [EXITED, "bootkube.service: Failed with result 'exit-code'."]
+    texts.append("bootkube.service: Scheduled restart job, restart counter is at 1.")
+    assert ids(run([Line(0, text, "systemd") for text in texts])) == []
 
 
 def test_a_kubelet_that_registers_was_only_waiting_for_its_approval():

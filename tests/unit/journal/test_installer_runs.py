@@ -125,6 +125,9 @@ FORMS = {
     "short levels": STORY.replace("ERROR ", "ERRO[2400] ").replace("INFO ", "INFO[0001] "),
     "indented": textwrap.indent(STORY, "    "),
     "piped": UNTIMED,
+    "wrapped at words": "\n".join(
+        textwrap.fill(line, 72, break_long_words=False, break_on_hyphens=False) for line in UNTIMED.splitlines()
+    ),
     "piped and unquoted": STORY.replace("ERROR ", "level=error msg=").replace("INFO ", "level=info msg="),
     "after a CI job's time": textwrap.indent(UNTIMED, "2025-03-11T09:00:00.1Z "),
     "Ansible's stderr": f"fatal: [a]: FAILED! => {json.dumps({'rc': 6, 'stderr': UNTIMED})}",

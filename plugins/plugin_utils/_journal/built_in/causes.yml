@@ -178,6 +178,11 @@ rules:
       - 'blob unknown'
     also: *pull
 
+  - cause: image_not_found
+    summary: An image's signature is missing or does not match
+    remedy: Mirror the release's signatures with its images, and check /etc/containers/policy.json on the node.
+    match: 'Source image rejected: '
+
   - cause: registry_unreachable
     rank: 28
     summary: The registry cannot be reached
@@ -278,12 +283,14 @@ rules:
       - 'rror running (?:rpm-)?ostree'
       - 'rror running pivot'
       - 'ailed to (?:update OS|run pivot)'
+      - '^Failed to start (?:\S+ - )?(?:Pivot bootstrap|Node Image Pull|Machine Config Daemon Firstboot)'
       - '^(?P<unit>(?:node-image-(?:pull|overlay)|release-image-pivot|machine-config-daemon-(?:firstboot|host)))\.service(?:: Failed with result| ended in failure|: Active: failed)'
   - cause: os_pivot
     source: 'node-image-|-pivot|^pivot|machine-config-daemon|rpm-ostree'
     match:
       - '^error: '
       - ': Read-only file system'
+      - ' record_service_end failure'
     unless: 'rpm-ostree status'
 
   # Ignition tries every five seconds or so, and a node may well be up ten minutes before the bootstrap node serves it.
@@ -372,6 +379,10 @@ rules:
     times: 3
     fades: 15m
     match: 'etcdserver: (?:request timed out|no leader|leader changed|too many requests)'
+  # Up to 4.3 this comes only after a wait of ten minutes, so a second one means twenty.
+  - cause: etcd_unhealthy
+    lasting: 10m
+    match: ' is unhealthy: failed to connect'
   # A heartbeat that is a little late is common. These are late by whole seconds.
   - cause: etcd_unhealthy
     summary: etcd's disk is too slow
@@ -446,6 +457,11 @@ rules:
     fallback: true
     until: api_up
     match: 'Attempted to gather ClusterOperator status'
+  - cause: control_plane_timeout
+    summary: A kubelet has not reached the Kubernetes API for longer than the grace period
+    remedy: Check that api-int resolves on the node, and that its load balancer forwards port 6443 to the bootstrap node.
+    lasting: grace_period
+    match: 'Unable to register node .*(?:connection refused|no route to host|i/o timeout|EOF)'
   # After a timeout the installer reads the bundle's service records, and prints the last lines of a unit that failed.
   - cause: registry_unreachable
     rank: 59
@@ -498,7 +514,7 @@ rules:
     also: &needed_units
       - '^(?:bootkube|release-image|node-image|crio|kubelet|progress|install-to-disk|coreos-installer|nodeip-conf)'
       - '^(?:ironic|master-bmh|extract-machine|build-ironic|image-customization|metal3|provisioning-interface)'
-      - '^(?:assisted-service|agent-register|apply-host-config|start-cluster-installation|ovs-configuration)'
+      - '^(?:assisted-service|agent-register|apply-host-config|start-cluster-installation|ovs-configuration|node-valid-hostname)'
   - cause: unit_restarting
     summary: A unit has failed
     match:
@@ -514,10 +530,17 @@ rules:
   - cause: unit_restarting
     summary: A unit's last run failed
     match: '^(?P<unit>[\w-]+\.service) ended in failure'
+  # A unit that fails once and is started again is common. waits.yml ends this cause when that happens.
+  - cause: unit_restarting
+    rank: 81
+    summary: A unit's last run failed
+    match: "^(?P<unit>(?P<subject>bootkube|crio|kubelet))\\.service: Failed with result 'exit-code'"
   # These run once, and bootkube cannot start without them.
   - cause: unit_restarting
     summary: A unit that runs only once has failed
-    match: '^(?P<unit>(?:crio-configure|release-image)\.service): Failed with result'
+    match:
+      - '^(?P<unit>(?:crio-configure|release-image)\.service): Failed with result'
+      - '^Failed to start (?:\S+ - )?(?:Download the OpenShift Release Image|Configure CRI-O)'
   - cause: unit_restarting
     rank: 82
     summary: bootkube cannot start, because a unit that it needs has failed

@@ -27,6 +27,9 @@ rules:
     match:
       - '^found busy partitions'
       - '^Partitions in use on (?P<subject>/dev/[^\s:]+)'
+  - cause: ignition_fetch
+    phase: bootstrap
+    match: 'Caused by: downloading source Ignition config (?P<subject>[^\s?]+)'
   # A download that fails is put down to its own cause by the rules of causes.yml.
   - cause: install_disk
     rank: 39
@@ -37,6 +40,29 @@ rules:
       - '^Error: '
       - 'o space left on device'
     unless: 'x509|certificate|lookup|dns error'
+
+  # The rendezvous host hands the configuration to the assisted service, which checks more than the installer did.
+  - cause: registry_auth
+    phase: hosts
+    quotes: true
+    match: 'pull secret for new cluster is invalid'
+  - cause: version_skew
+    phase: hosts
+    summary: The boot image does not belong to the release
+    match: 'No OS image for Openshift version (?P<subject>\S+)'
+  - cause: install_config_invalid
+    rank: 42
+    phase: hosts
+    quotes: true
+    summary: The install's configuration is refused
+    remedy: >-
+      Correct what the error names in install-config.yaml or agent-config.yaml, create the ISO again, and boot the
+      hosts from it.
+    match:
+      - 'Failed to register (?:cluster|infraenv|extra manifests) with assisted-service: '
+      - 'Failed to apply installConfig overrides: '
+    # The service may not be up yet, and the unit then tries again.
+    unless: 'dial tcp|EOF|x509: |unauthorized|manifest unknown'
 
   - cause: agent_host
     rank: 41
@@ -51,6 +77,7 @@ rules:
       - 'Host \S+ updated status from \S+ to "?error'
       - 'Host: \S+ reached installation stage Failed'
       - 'Host failed to (?:install|prepare)'
+      - 'Failed to apply host configuration: '
     unless: 'part of a cluster that failed'
   - cause: agent_host
     phase: hosts

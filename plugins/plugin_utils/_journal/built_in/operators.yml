@@ -15,7 +15,8 @@ rules:
       - 'Error while initializing cluster operators'
     unless:
       - '^DEBUG |Got 0 worker nodes'
-      - &only_those_on_workers ': Cluster operators (?:(?:authentication|console|image-registry|insights), )*ingress, (?:[\w-]+, )*monitoring(?:, (?:openshift-samples|storage))* are not available'
+      - &only_those_on_workers
+        'failed to initialize the cluster(?!.*\b(?:network|etcd|dns|\w+-apiserver|machine-config)\b).*\bingress, .*\bmonitoring\b'
     gives_up: true
     quotes: true
     <<: &symptom
@@ -75,7 +76,7 @@ rules:
     summary: *root
     gives_up: true
     match: 'failed to initialize the cluster.*?\b(?P<subject>network|etcd|machine-api|machine-config)(?:,| is| are|$)'
-    unless: '^DEBUG '
+    unless: ['^DEBUG ', *only_those_on_workers]
     <<: *symptom
 
   # With no router running, no route can answer, so that comes before the routes' own errors.
@@ -108,12 +109,12 @@ rules:
     unless: *no_room
     <<: *symptom
   - cause: no_workers
-    rank: 119
+    rank: 117
     summary: *no_router
     remedy: *routers
     gives_up: true
     match: *only_those_on_workers
-    also: 'failed to initialize the cluster'
+    unless: '^DEBUG '
     <<: *symptom
   - cause: ingress_unreachable
     rank: 116

@@ -93,6 +93,11 @@ rules:
 
   - resolves: dns_lookup
     match: '^Successfully resolved API_INT_URL (?P<subject>\S+)'
+  - resolves: unit_restarting
+    match:
+      - '^(?P<subject>bootkube|crio|kubelet)\.service: Scheduled restart job'
+      - '^(?P<subject>bootkube|crio|kubelet)\.service: Service (?:RestartSec|hold-?off)'
+      - '^(?:Started|Starting) (?P<subject>bootkube|crio|kubelet)\.service'
   - resolves: csr_pending
     match: 'Successfully registered node'
   - resolves: installer_error
