@@ -18,7 +18,7 @@ from ..common.wording import describe, for_how_long, listed, oc, quoted
 from .facts import APPROVER_NAMESPACE, FACT_READS, read_facts
 from .hosts import Addresses, listed_nodes
 from .request import CHECK, NODE_PREFIX, REQUESTS, Refusal, Request, Signer, contents_of
-from .rules import Facts, grounds_for_approval
+from .rules import NO_MACHINE, Facts, grounds_for_approval
 
 GRACE_PERIOD = 10 * 60
 _APPROVER_WINDOW = 60 * 60
@@ -118,16 +118,14 @@ def _refused(cluster: Cluster, verdict: Verdict, requests: Sequence[Request]) ->
     message = f"{verdict.wish}{for_how_long(oldest.created, cluster.now)}. It cannot be approved here. {verdict.reason}"
     if len(requests) > 1:
         message += f" The same goes for {listed((request.name for request in reversed(requests[1:])), 3)}."
-    return Finding(
-        CHECK,
-        "request_not_approvable",
-        _severity(cluster),
-        oldest.approval.resource,
-        message,
-        f"Find out who sent it, with {describe(oldest.approval.resource)}, before you approve or deny it by hand."
-        f" For a node of yours that has no Machine, list it with its addresses in this check's option nodes, and add"
-        f" {CHECK} to fleetward_fixes.",
-    )
+    resource = oldest.approval.resource
+    remedy = f"Find out who sent it and for what, with {describe(resource)}, before you approve or deny it by hand."
+    if verdict.reason == NO_MACHINE:
+        remedy += (
+            " If the node is yours, you can instead list it with its addresses in this check's option nodes, and add"
+            f" {CHECK} to fleetward_fixes."
+        )
+    return Finding(CHECK, "request_not_approvable", _severity(cluster), resource, message, remedy)
 
 
 def _other_signers(requests: Sequence[Request]) -> Finding:

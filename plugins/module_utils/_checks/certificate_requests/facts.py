@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from ..._errors import InputError
 from ..._model.cluster import Cluster
 from ..._model.data import text_at
-from ..._model.kinds import MACHINES
+from ..._model.kinds import CONFIG_MAPS, MACHINES
 from ..._model.request_errors import ClusterError, NotCollected, NotServed
 from ..._model.source import Read
 from ..._text.documents import parse_document
-from ..common.kinds import CONFIG_MAPS, MACHINE_NAMESPACE
+from ..common.kinds import MACHINE_NAMESPACE
 from ..common.reads import ALL_NODES
 from .hosts import Addresses, Machine
 from .rules import Facts

@@ -23,7 +23,7 @@ _BOOTSTRAPPER_GROUPS = {
 }
 _CLOCK_SKEW = timedelta(seconds=10)
 _TIME_TO_JOIN = timedelta(hours=2)
-_NO_MACHINE = "No Machine stands for this node, and the option nodes does not list it."
+NO_MACHINE = "No Machine stands for this node, and the option nodes does not list it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,5 +128,5 @@ def _listed_addresses(node: str, facts: Facts, missing_link: str) -> Addresses:
         if node == machine.node or node.lower() in machine.addresses.dns_names:
             raise Refusal(f"The Machine {quoted(machine.name)} knows this node's name, but not as {missing_link}.")
     if node not in facts.listed_nodes:
-        raise Refusal(_NO_MACHINE)
+        raise Refusal(NO_MACHINE)
     return facts.listed_nodes[node]

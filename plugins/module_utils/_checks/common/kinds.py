@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..._model.kinds import Api
 
 NODES = Api("", "v1", "nodes", "Node")
-CONFIG_MAPS = Api("", "v1", "configmaps", "ConfigMap")
 SERVICES = Api("", "v1", "services", "Service")
 MACHINE_CONFIG_POOLS = Api("machineconfiguration.openshift.io", "v1", "machineconfigpools", "MachineConfigPool")
 MACHINE_CONFIGS = Api("machineconfiguration.openshift.io", "v1", "machineconfigs", "MachineConfig")

@@ -127,7 +127,7 @@ def _severity(cluster: Cluster, job: Job) -> Severity:
 
 
 def _superseded(cluster: Cluster, job: Job, success: Job) -> Finding:
-    reason = f"It failed, and the later run {quoted(str(success.resource.name))} of the same CronJob has succeeded."
+    reason = f"The later run {quoted(str(success.resource.name))} of the same CronJob has succeeded."
     change = replace(job.deletion, reason=reason)
     if job.has_live_pods:
         change = change.withheld("Some of its pods have not ended yet.")
@@ -137,7 +137,7 @@ def _superseded(cluster: Cluster, job: Job, success: Job) -> Finding:
         "job_superseded",
         _severity(cluster, job),
         job.resource,
-        f"{reason} {why(job.failure)}",
+        f"It failed. {why(job.failure)} {reason}",
         f"Add {CHECK} to fleetward_fixes and remediate, or run {delete}. Its pods' logs go with it.",
         change=unless_in_doubt(cluster, change, [_FINISHED]),
     )

@@ -12,9 +12,9 @@ from ..._model.cluster import Cluster
 from ..._model.data import Condition, Json, condition, conditions, dict_at, dig, list_at, text_at
 from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
 from ..._model.identity import MICROSHIFT
+from ..._model.kinds import CONFIG_MAPS
 from ..._model.source import Read
 from ..common.gaps import Gaps, context
-from ..common.kinds import CONFIG_MAPS
 from ..common.reads import ALL_POOLS, OPERATORS, VERSION
 from ..common.wording import describe, for_how_long, listed, oc, why
 from .releases import Release, step_of

@@ -13,9 +13,9 @@ from ..._model.kinds import PODS
 from ..._model.request_errors import NotServed
 from ..._model.source import Read
 from ..._text.display import counted
+from ..common.causes import has_labels, of_pods, unwell_pods_in
 from ..common.kinds import DISRUPTION_BUDGETS
 from ..common.wording import describe, for_how_long, listed, oc, quoted, why
-from ..health._causes import has_labels, of_pods, unwell_pods_in
 
 CHECK = "disruption_budgets"
 AT_LIMIT_GRACE_PERIOD = 60 * 60
