@@ -12,6 +12,7 @@ from .._model.change import Change, Outcome
 from .._model.cluster import Cluster
 from .._model.data import Json, text_at
 from .._model.findings import Finding, Resource, Severity
+from .._model.kinds import Api
 from .._model.operations import Edit, Patch
 from .._model.request_errors import ClusterError, NotServed
 from .._model.source import Read, Source
@@ -94,7 +95,7 @@ def _plan_object(source: Source, history: Sequence[Change], current: Json | None
     if restoring.forward:
         change = change_of(restoring, f"Its {noun} are still as the remediation left them.")
         try:
-            objection = _objection(source, history, change, current)
+            objection = _objection(source, change, current)
         except ClusterError as error:
             objection = f"Whether that is safe to change cannot be checked. {error}"
             result.findings.append(error.as_finding(UNDO))
@@ -118,9 +119,10 @@ def take_back(edits: Sequence[Edit], current: Json) -> tuple[Edit, Edit]:
     return kind.between(current, restored), kind.between(restored, forced)
 
 
-def _objection(source: Source, history: Sequence[Change], change: Change, current: Json) -> str | None:
-    for check in filter(None, map(BUILT_IN.get, dict.fromkeys(earlier.check for earlier in history))):
-        if check.fix and check.fix.undo_objection:
+def _objection(source: Source, change: Change, current: Json) -> str | None:
+    """What is unsafe for a kind is so whichever check made the change, so each built-in fix of that kind is asked."""
+    for check in BUILT_IN.values():
+        if check.fix and check.fix.undo_objection and change.api and _is_same_kind(check.fix.api, change.api):
             always = () if callable(check.reads) else check.reads
             cluster = Cluster(source, {read.api for read in (*always, *check.may_read)})
             if objection := check.fix.undo_objection(cluster, change, current):
@@ -128,13 +130,15 @@ def _objection(source: Source, history: Sequence[Change], change: Change, curren
     return None
 
 
+def _is_same_kind(first: Api, second: Api) -> bool:
+    return (first.group, first.kind) == (second.group, second.kind)
+
+
 def _add(change: Change, noun: str, result: CheckResult) -> None:
     code, remedy = f"{noun}_to_restore", "Run the undo playbook."
     if not change.is_planned:
-        code, remedy = (
-            f"{noun}_not_restored",
-            "If the old values are still wanted, set them by hand; the action has them.",
-        )
+        code = f"{noun}_not_restored"
+        remedy = "If the old values are still wanted, set them by hand; the action has them."
     planned = change if change.is_planned else None
     finding = Finding(UNDO, code, Severity.WARNING, change.resource, change.reason, remedy, change.reason, planned)
     result.findings.append(finding)

@@ -55,6 +55,12 @@ def test_undo_walks_back_through_several_changes(found, outcome, reason):
     assert outcome != "planned" or planned.operation.labels == {ZONE: None}
 
 
+def test_a_users_patch_of_labels_gets_the_same_guard():
+    recorded = change(Patch({"metadata": {"labels": {ZONE: "b"}}}, {"metadata": {"labels": {ZONE: None}}}), "mine")
+    (planned,) = undo([recorded], machine({ZONE: "b"}), HEALTH_CHECK).changes
+    assert (planned.outcome, "out of MachineHealthCheck" in planned.reason) == ("skipped", True)
+
+
 def test_only_the_fields_that_nobody_has_touched_since_go_back():
     recorded = change(Patch({"spec": {"a": 2, "b": 2}}, {"spec": {"a": 1, "b": 1}}), "mine")
     restoring, foreign = undo([recorded], merged(machine({}), {"spec": {"a": 2, "b": 3}})).changes

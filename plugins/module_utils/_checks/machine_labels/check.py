@@ -93,10 +93,12 @@ def _column_findings(cluster: Cluster) -> list[Finding]:
 
 
 def _undo_objection(cluster: Cluster, change: Change, current: Json) -> str | None:
+    labels = dict_at(change.operation.forward, "metadata", "labels") if isinstance(change.operation, Edit) else {}
+    if not labels:
+        return None
     machine, selectors = Machine.of(current), Selectors.of(cluster)
     if selectors.errors:
         raise selectors.errors[0]
-    labels = dict_at(change.operation.forward, "metadata", "labels") if isinstance(change.operation, Edit) else {}
     finding = objection(machine, labels, selectors.found)
     return finding.message if finding else selectors.doubt(machine)
 
