@@ -146,8 +146,8 @@ def test_one_file_of_objects_is_a_gather(tmp_path):
     [
         ("MAX_ENTRIES", 5, PACKINGS, "limit of 5 files and folders"),
         ("MAX_NAME_BYTES", 100, PACKINGS, "of paths"),
-        ("MAX_KEPT_BYTES", 500, ARCHIVES, "of objects"),
-        ("MAX_UNPACKED_BYTES", 1000, ARCHIVES[1:], "unpacks to more than the limit"),
+        ("KEPT_BYTES", (0, 500), ARCHIVES, "more objects than the limit"),
+        ("UNPACKED_BYTES", (0, 1000), ARCHIVES[:-1], "more data than the limit"),
     ],
 )
 def test_limits_on_the_whole(written, monkeypatch, limit, value, packings, cause):
@@ -158,8 +158,8 @@ def test_limits_on_the_whole(written, monkeypatch, limit, value, packings, cause
 
 @pytest.mark.parametrize("packing", ["tar.gz", "zip"])
 def test_an_archive_that_expands_too_far_is_refused(written, monkeypatch, packing):
-    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 1000)
-    assert "500 times its size" in refusal(written({"a.yaml": b" " * 5_000_000}, packing))
+    monkeypatch.setattr(limits, "KEPT_BYTES", (1000, limits.GIB))
+    assert "for an archive of its size" in refusal(written({"a.yaml": b" " * 5_000_000}, packing))
 
 
 @pytest.mark.parametrize("packing", PACKINGS)

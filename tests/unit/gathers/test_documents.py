@@ -9,9 +9,15 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._model.kinds i
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.source import Read
 from ansible_collections.fleetward.openshift.plugins.module_utils._sources.gather import limits
 from ansible_collections.fleetward.openshift.plugins.module_utils._sources.gather.contents import Unreadable
-from ansible_collections.fleetward.openshift.plugins.module_utils._sources.gather.documents import parse_documents
+from ansible_collections.fleetward.openshift.plugins.module_utils._sources.gather.documents import (
+    parse_documents as documents_in,
+)
 from ansible_collections.fleetward.openshift.plugins.module_utils._sources.gather.source import open_gather
 from support.gathers import item, list_of
+
+
+def parse_documents(text):
+    return list(documents_in(text))
 
 
 @pytest.mark.parametrize(
@@ -81,6 +87,18 @@ def test_the_limit_on_values_is_for_each_item_of_a_list(monkeypatch):
     assert len(parse_documents(yaml.safe_dump(list_of(*({"a": n} for n in range(50)))))[0]["items"]) == 50
     with pytest.raises(Unreadable, match="limit of 10 values"):
         parse_documents(yaml.safe_dump(list_of({"a": list(range(10))})))
+
+
+def test_json_is_counted_before_it_is_parsed(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_JSON_VALUES", 10)
+    with pytest.raises(Unreadable, match="limit of 10 values for JSON"):
+        parse_documents(json.dumps({"a": list(range(10))}))
+
+
+def test_the_number_of_objects_is_limited(answer, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_OBJECTS", 5)
+    files = {"a.yaml": item("v1", "Node", "n"), "b.yaml": list_of(*(item("v1", "Pod", f"p{n}") for n in range(5)))}
+    assert answer(files, Read(PODS)) == "unreadable"
 
 
 POD = item("v1", "Pod", "web", "apps", spec={"note": "héllo\nwörld\n", "items": [1]}, items=[{"a": 1}])

@@ -215,8 +215,8 @@ def test_files_beside_the_layout_add_the_clusters_objects_and_nothing_else(answe
 
 
 def test_only_the_files_that_a_read_needs_are_parsed_and_each_once(written, monkeypatch):
-    parsed, parse = [], objects._parse
-    monkeypatch.setattr(objects, "_parse", lambda file, complete: parsed.append(file.name) or parse(file, complete))
+    parsed, parse = [], objects.ObjectStore._parse
+    monkeypatch.setattr(objects.ObjectStore, "_parse", lambda *given: parsed.append(given[1].name) or parse(*given))
     with open_gather(written(small_inspection())) as gather:
         parsed.clear()
         for read in (Read(PODS, "apps"), Read(PODS, "apps", "web"), Read(PODS, "apps", label_selector="app")):
@@ -285,8 +285,9 @@ def test_a_folder_of_oc_get_output(answer, files, read, expected):
     assert answer(files, read) == expected
 
 
-def test_a_gather_with_no_clock_takes_the_newest_past_time_in_its_objects(written):
-    node = item("v1", "Node", "n", status={"conditions": [{"lastHeartbeatTime": "2026-01-02T03:04:05Z"}]})
+@pytest.mark.parametrize("time", ["2026-01-02T03:04:05Z", "2026-01-02 03:04:05+00:00", "2026-01-02T08:34:05+05:30"])
+def test_a_gather_with_no_clock_takes_the_newest_past_time_in_its_objects(written, time):
+    node = item("v1", "Node", "n", status={"conditions": [{"lastHeartbeatTime": time}]})
     node["metadata"].update(creationTimestamp="2025-01-01T00:00:00Z", deletionTimestamp="2030-01-01T00:00:00Z")
     for files in ({"n.yaml": node}, {"n.json": json.dumps(node)}, {"n.json": json.dumps(node, separators=(",", ":"))}):
         with open_gather(written(files)) as gather:

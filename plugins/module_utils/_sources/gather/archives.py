@@ -11,7 +11,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import IO, Any
 
-from . import limits
 from .contents import Contents
 from .tars import list_tar
 from .zips import list_zip
@@ -32,14 +31,13 @@ def list_archive(contents: Contents, file: IO[bytes], cleanup: ExitStack) -> boo
         if head.startswith(magic):
             raise contents.refusal(f"is packed with {name}; unpack it, or pack it as tar, tar.gz, tar.xz or zip")
     size = os.fstat(file.fileno()).st_size
-    allowed = min(max(size * limits.MAX_EXPANSION, limits.FREE_EXPANSION_BYTES), limits.MAX_UNPACKED_BYTES)
     if head[257:262] == b"ustar":
         list_tar(contents, file, size, cleanup)
     elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        list_zip(contents, file, allowed)
+        list_zip(contents, file, size)
     else:
         decompress = next((opener for magic, opener in _DECOMPRESSORS.items() if head.startswith(magic)), None)
         if decompress is None:
             return False
-        list_tar(contents, cleanup.enter_context(decompress(file)), allowed, cleanup)
+        list_tar(contents, cleanup.enter_context(decompress(file)), size, cleanup)
     return True

@@ -9,16 +9,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from ..._text.durations import parse_time
 from .contents import Contents, GatherFile
 
 # Go prints a time as `2021-08-03 12:14:13.632016778 +0200 CEST m=+138.36`.
-_GO_TIME = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
-_INSIGHTS_NAME = re.compile(r"insights-(\d{4}-\d\d-\d\d-\d{6})")
+_GO_TIME = re.compile(r"(2\d{3}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
+_INSIGHTS_NAME = re.compile(r"insights-(2\d{3}-\d\d-\d\d-\d{6})")
 # These fields record what has happened. Others, such as deletionTimestamp or an expiry, can lie in the future.
-_PAST_TIME = re.compile(
-    r"(?:creationTimestamp|last(?:Transition|Heartbeat|Update|Probe)Time|lastTimestamp|lastUpdated|renewTime"
-    r"""|start(?:ed)?Time|completionTime|startedAt|finishedAt)["']?: ?["']?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)[.\d]*Z"""
+_PAST_FIELDS = (
+    "creationTimestamp lastTimestamp lastTransitionTime lastHeartbeatTime lastUpdateTime lastProbeTime lastUpdated "
+    "renewTime startTime startedTime completionTime startedAt finishedAt timeAdded"
 )
+_TIME = r"2\d{3}-\d\d-\d\d[T ][\d:.]{8,18}(?:Z|[+-][\d:]{4,5})?"
+_PAST_TIME = re.compile(rf"""(?:{_PAST_FIELDS.replace(" ", "|")})["']? ?: *["']?({_TIME})""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,7 @@ def capture_time(contents: Contents, insights_root: str | None) -> CaptureTime:
 def times_recorded(file: GatherFile) -> list[datetime]:
     times = []
     for clock, offset in _GO_TIME.findall(file.text_or_nothing()):
-        with suppress(ValueError, OverflowError):
+        with suppress(ValueError):
             times.append(datetime.fromisoformat(clock + offset).astimezone(UTC))
     return times
 
@@ -61,8 +64,6 @@ def _time_in_name(name: str) -> datetime | None:
 def _newest_in_objects(contents: Contents) -> datetime:
     newest = datetime.fromtimestamp(0, UTC)
     for file in contents.files.values():
-        for text in sorted(set(_PAST_TIME.findall(file.text_or_nothing())), reverse=True):
-            with suppress(ValueError):
-                newest = max(newest, datetime.fromisoformat(text).replace(tzinfo=UTC))
-                break
+        for text in set(_PAST_TIME.findall(file.text_or_nothing())):
+            newest = max(newest, parse_time(text) or newest)
     return newest

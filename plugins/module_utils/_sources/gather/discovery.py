@@ -31,7 +31,7 @@ class Discovery:
         self._stale_groups: set[str] = set()
         for file in files:
             try:
-                documents = parse_documents(file.text())
+                documents = list(parse_documents(file.text()))
             except Unreadable:
                 continue
             for document in documents:

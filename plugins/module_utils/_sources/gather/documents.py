@@ -26,14 +26,16 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 _TEXT_TAGS = ("!", "tag:yaml.org,2002:str", "tag:yaml.org,2002:binary", "tag:yaml.org,2002:timestamp")
 
 
-def parse_documents(text: str, put_away: Callable[[Any], Any] = lambda item: item) -> list[Any]:
+def parse_documents(text: str, put_away: Callable[[Any], Any] = lambda item: item) -> Iterator[Any]:
     """Each document that is not empty. What `put_away` returns takes the place of each of a document's `items`."""
     documents = _json_documents(text, put_away) if _JSON_START.match(text) else _yaml_documents(text, put_away)
-    return [document for document in documents if document is not None]
+    return (document for document in documents if document is not None)
 
 
 def _json_documents(text: str, put_away: Callable[[Any], Any]) -> Iterator[Any]:
     """Several runs of `oc get -o json >> file` leave one document after another."""
+    if sum(map(text.count, ",[{")) > limits.MAX_JSON_VALUES:
+        raise Unreadable(f"has more than the limit of {limits.MAX_JSON_VALUES:,} values for JSON; save it as YAML")
     decoder = json.JSONDecoder(parse_constant=str)
     position = _after_space(text, 0)
     while position < len(text):
@@ -70,9 +72,9 @@ def _check_depth(document: Any, levels: int) -> None:
     raise Unreadable(TOO_DEEP)
 
 
-def _yaml_documents(text: str, put_away: Callable[[Any], Any]) -> list[Any]:
+def _yaml_documents(text: str, put_away: Callable[[Any], Any]) -> Iterator[Any]:
     try:
-        return _Builder(text, put_away).documents()
+        yield from _Builder(text, put_away).documents()
     except yaml.MarkedYAMLError as error:
         if "nesting" in str(error.problem):
             raise Unreadable(TOO_DEEP) from None
@@ -91,13 +93,11 @@ class _Builder:
         self._alias_bytes = 0
         self._values = 0
 
-    def documents(self) -> list[Any]:
-        documents = []
+    def documents(self) -> Iterator[Any]:
         while not isinstance(event := self._next_event(), yaml.StreamEndEvent):
             if isinstance(event, yaml.DocumentStartEvent):
                 self._values = 0
-                documents.append(self._value(self._next_event(), depth=1))
-        return documents
+                yield self._value(self._next_event(), depth=1)
 
     def _value(self, event: Any, depth: int, is_items: bool = False) -> Any:
         self._values += 1

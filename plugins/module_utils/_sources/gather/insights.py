@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..._model.data import Json, dict_at, dig, list_at, number_at, text_at
 from ..._model.request_errors import NotCollected
@@ -215,7 +215,7 @@ class Insights:
         """How each gatherer fared, by its name."""
         file = self._files.get("insights-operator/gathers")
         try:
-            documents = parse_documents(file.text()) if file else []
+            documents = list(parse_documents(file.text())) if file else []
         except Unreadable:
             documents = []
         reports = {}
@@ -229,10 +229,8 @@ def _not_collected(read: Read) -> NotCollected:
     return NotCollected(f"This Insights archive does not have {in_words(read)}.")
 
 
-def _as_served(api_version: str, kind: str, record: Any) -> Any:
+def _as_served(api_version: str, kind: str, record: Json) -> Json:
     """Most records lack their kind, and two have a shape of their own."""
-    if not isinstance(record, dict):
-        return None
     if "ObjectMeta" in record:
         record = _certificate_request(record)
     elif "metadata" not in record and "name" in record:

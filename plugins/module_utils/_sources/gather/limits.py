@@ -12,21 +12,30 @@ MAX_NAME_BYTES = 128 * MIB
 """The paths of all of them together."""
 MAX_FILE_BYTES = 512 * MIB
 """One file of objects."""
-MAX_KEPT_BYTES = 8 * GIB
-"""All of an archive's files of objects together. Those of a tar are kept in a temporary file."""
-MAX_UNPACKED_BYTES = 256 * GIB
-"""All that a compressed tar unpacks to, logs included."""
 MAX_EXPANSION = 500
-"""How many times its own size an archive may unpack to. Real logs reach about 30."""
-FREE_EXPANSION_BYTES = 256 * MIB
-"""An archive may unpack to this much, however small it is."""
+"""How many times its own size an archive may unpack to. Real must-gathers reach about 30."""
+UNPACKED_BYTES = (16 * GIB, 256 * GIB)
+"""All that a compressed tar unpacks to: what is allowed however small it is, and the most. Logs cost only time."""
+KEPT_BYTES = (1 * GIB, 8 * GIB)
+"""The same for an archive's files of objects alone. Those of a tar are kept in a temporary file."""
+MAX_HEADER_BYTES = 64 * 1024
+"""The name and attributes of one member of a tar."""
+MAX_OBJECTS = 1_000_000
+"""Objects that are read from one gather."""
 MAX_DEPTH = 100
 """Levels of nesting in one document."""
 MAX_VALUES = 2_000_000
 """Values in one object, with its YAML aliases expanded. etcd stores no object that has half as many."""
+MAX_JSON_VALUES = 15_000_000
+"""Values in one JSON file, which is parsed whole. That is about 25,000 pods."""
 MAX_ALIAS_BYTES = 16 * MIB
 """What the YAML aliases of one file expand to. `oc` itself writes none."""
 
 
+def allowance(archive_size: int, bounds: tuple[int, int]) -> int:
+    always, most = bounds
+    return min(max(archive_size * MAX_EXPANSION, always), most)
+
+
 def size_in_words(size: int) -> str:
-    return f"{size // GIB} GiB" if size >= GIB else f"{size // MIB} MiB"
+    return f"{size / GIB:.3g} GiB" if size >= GIB else f"{size // MIB} MiB"

@@ -7,6 +7,7 @@ import posixpath
 import struct
 import zlib
 
+from ..._errors import InputError
 from . import limits
 from .contents import LINK, Contents, GatherFile, is_wanted
 
@@ -19,13 +20,9 @@ def name_in_gather(member_name: str) -> str:
     return posixpath.normpath("/" + member_name.replace("\\", "/")).lstrip("/")
 
 
-def expands_too_far(contents: Contents) -> Exception:
-    most = limits.size_in_words(limits.MAX_UNPACKED_BYTES)
-    return contents.refusal(f"unpacks to more than the limit of {limits.MAX_EXPANSION} times its size, or {most}")
-
-
-def keeps_too_much(contents: Contents) -> Exception:
-    return contents.refusal(f"has more than the limit of {limits.size_in_words(limits.MAX_KEPT_BYTES)} of objects")
+def too_much(contents: Contents, allowed: int, of_what: str) -> InputError:
+    limit = limits.size_in_words(allowed)
+    return contents.refusal(f"unpacks to more {of_what} than the limit of {limit} for an archive of its size")
 
 
 def add_link(contents: Contents, name: str, target: str, *, is_relative: bool) -> None:

@@ -12,6 +12,7 @@ from ..._model.data import Json, text_at
 from ..._model.kinds import Api
 from ..._model.request_errors import ClusterError
 from ..._text.display import one_line
+from . import limits
 from .contents import GatherFile, Unreadable
 from .documents import parse_documents
 
@@ -81,18 +82,42 @@ class Found:
 class ObjectStore:
     def __init__(self) -> None:
         self._parsed: dict[str, ParsedFile | Unreadable] = {}
+        self._count = 0
 
-    def parsed(self, file: GatherFile, complete: Callable[[Any], Any] | None = None) -> ParsedFile:
+    def parsed(self, file: GatherFile, complete: Callable[[Json], Json] | None = None) -> ParsedFile:
         """`complete` makes an object of a document that is not quite one. Raises DamagedFile."""
         if file.name not in self._parsed:
             try:
-                self._parsed[file.name] = _parse(file, complete)
+                self._parsed[file.name] = self._parse(file, complete)
             except Unreadable as problem:
                 self._parsed[file.name] = Unreadable(str(problem))
         parsed = self._parsed[file.name]
         if isinstance(parsed, Unreadable):
             raise DamagedFile(file, parsed)
         return parsed
+
+    def _parse(self, file: GatherFile, complete: Callable[[Json], Json] | None) -> ParsedFile:
+        parsed = ParsedFile()
+        for document in parse_documents(file.text(), self._pack):
+            if _is_list(document):
+                _add_list(document, parsed)
+            elif isinstance(document, list):
+                # What `jq .items` leaves of a List.
+                parsed.objects += filter(_is_whole, map(self._pack, document))
+            elif isinstance(document, dict):
+                _restore_items(document)
+                packed = self._pack(complete(document) if complete else document)
+                if _is_whole(packed):
+                    parsed.objects.append(packed)
+                else:
+                    parsed.nameless_kinds.add(packed.kind)
+        return parsed
+
+    def _pack(self, data: Any) -> PackedObject:
+        self._count += 1
+        if self._count > limits.MAX_OBJECTS:
+            raise Unreadable(f"takes the gather past the limit of {limits.MAX_OBJECTS:,} objects")
+        return PackedObject.of(data)
 
 
 def group_of(api_version: str) -> str:
@@ -109,22 +134,6 @@ def newest_of_each(objects: Iterable[PackedObject]) -> list[PackedObject]:
     return list(newest.values())
 
 
-def _parse(file: GatherFile, complete: Callable[[Any], Any] | None) -> ParsedFile:
-    parsed = ParsedFile()
-    for document in parse_documents(file.text(), PackedObject.of):
-        if complete:
-            document = complete(document)
-        if isinstance(document, list):
-            # What `jq .items` leaves of a List.
-            objects = [PackedObject.of(item) for item in document]
-            parsed.objects += filter(_is_whole, objects)
-        elif _is_list(document):
-            _add_list(document, parsed)
-        elif isinstance(document, dict):
-            _add_object(document, parsed)
-    return parsed
-
-
 def _is_list(document: Any) -> bool:
     if not isinstance(document, dict) or "items" not in document or text_at(document, "metadata", "name"):
         return False
@@ -135,15 +144,10 @@ def _is_whole(packed: PackedObject) -> bool:
     return bool(packed.api_version and packed.kind and packed.name)
 
 
-def _add_object(document: Json, parsed: ParsedFile) -> None:
+def _restore_items(document: Json) -> None:
+    """For an object that has a field `items` of its own, which was packed as if it were a List's."""
     if isinstance(document.get("items"), list):
-        # This only looked like a List.
         document["items"] = [json.loads(zlib.decompress(item.packed)) for item in document["items"]]
-    packed = PackedObject.of(document)
-    if _is_whole(packed):
-        parsed.objects.append(packed)
-    else:
-        parsed.nameless_kinds.add(packed.kind)
 
 
 def _add_list(document: Json, parsed: ParsedFile) -> None:

@@ -14,7 +14,7 @@ from ..._text.files import MIB
 from ..._text.gathers import HEAD_BYTES
 from . import limits
 from .contents import NOT_REGULAR, Contents, GatherFile, is_wanted
-from .members import CUT_OFF, DAMAGE, DAMAGED, add_link, expands_too_far, keeps_too_much, name_in_gather
+from .members import CUT_OFF, DAMAGE, DAMAGED, add_link, name_in_gather, too_much
 
 _CHUNK = MIB // 4
 
@@ -33,13 +33,16 @@ class _Stream:
         return self._position
 
     def read(self, size: int) -> bytes:
-        # tarfile reads a header whole, however large it claims to be.
-        if not 0 <= size <= MIB:
+        """For tarfile, which reads a header whole, however large it claims to be."""
+        if not 0 <= size <= limits.MAX_HEADER_BYTES:
             raise self._contents.refusal(DAMAGED)
+        return self.read_data(size)
+
+    def read_data(self, size: int) -> bytes:
         self.last_read = self._source.read(size)
         self._position += len(self.last_read)
         if self._position > self._allowed:
-            raise expands_too_far(self._contents)
+            raise too_much(self._contents, self._allowed, "data")
         return self.last_read
 
     def seek(self, position: int) -> None:
@@ -49,7 +52,7 @@ class _Stream:
             self.read_exactly(min(position - self._position, _CHUNK))
 
     def read_exactly(self, size: int) -> bytes:
-        data = self.read(size)
+        data = self.read_data(size)
         if len(data) < size:
             raise EOFError
         return data
@@ -58,15 +61,16 @@ class _Stream:
 class _Spool:
     """The files that are kept from a tar. Past a small size they go to a private file that has no name."""
 
-    def __init__(self, contents: Contents, cleanup: ExitStack) -> None:
+    def __init__(self, contents: Contents, allowed: int, cleanup: ExitStack) -> None:
         self._contents = contents
+        self._allowed = allowed
         self._file = cleanup.enter_context(tempfile.SpooledTemporaryFile(32 * MIB))  # noqa: SIM115
         self._size = 0
 
     def keep(self, head: bytes, stream: _Stream, size: int) -> Callable[[], bytes]:
         start = self._size
-        if start + size > limits.MAX_KEPT_BYTES:
-            raise keeps_too_much(self._contents)
+        if start + size > self._allowed:
+            raise too_much(self._contents, self._allowed, "objects")
         self._append(head)
         while left := start + size - self._size:
             self._append(stream.read_exactly(min(left, _CHUNK)))
@@ -83,9 +87,9 @@ class _Spool:
         return self._file.read(size)
 
 
-def list_tar(contents: Contents, unpacked: IO[bytes], allowed: int, cleanup: ExitStack) -> None:
-    """`allowed` is the number of bytes that may be read."""
-    stream, spool = _Stream(contents, unpacked, allowed), _Spool(contents, cleanup)
+def list_tar(contents: Contents, unpacked: IO[bytes], archive_size: int, cleanup: ExitStack) -> None:
+    stream = _Stream(contents, unpacked, limits.allowance(archive_size, limits.UNPACKED_BYTES))
+    spool = _Spool(contents, limits.allowance(archive_size, limits.KEPT_BYTES), cleanup)
     try:
         archive: Any = tarfile.TarFile(fileobj=stream)  # type: ignore[arg-type]
         while member := archive.next():
@@ -97,7 +101,7 @@ def list_tar(contents: Contents, unpacked: IO[bytes], allowed: int, cleanup: Exi
         if any(stream.last_read):
             raise contents.refusal(DAMAGED)
         # The checksum of a compressed file is at its very end.
-        while stream.read(_CHUNK):
+        while stream.read_data(_CHUNK):
             pass
     except EOFError:
         raise contents.refusal(CUT_OFF) from None

@@ -12,13 +12,13 @@ from typing import IO
 from ..._text.gathers import HEAD_BYTES
 from . import limits
 from .contents import Contents, GatherFile, Unreadable, is_wanted
-from .members import CUT_OFF, DAMAGE, DAMAGED, add_link, expands_too_far, keeps_too_much, name_in_gather
+from .members import CUT_OFF, DAMAGE, DAMAGED, add_link, name_in_gather, too_much
 
 _ZIP_DAMAGE = (zipfile.BadZipFile, EOFError, RuntimeError, *DAMAGE)
 _END_RECORD = struct.Struct("<4s6xH10x")
 
 
-def list_zip(contents: Contents, file: IO[bytes], allowed: int) -> None:
+def list_zip(contents: Contents, file: IO[bytes], archive_size: int) -> None:
     try:
         archive = zipfile.ZipFile(file)
     except _ZIP_DAMAGE:
@@ -46,10 +46,8 @@ def list_zip(contents: Contents, file: IO[bytes], allowed: int) -> None:
         elif is_wanted(name, partial(_zip_head, archive, member)):
             contents.add(GatherFile(name, member.file_size, partial(_zip_bytes, archive, member, member.file_size)))
             kept += member.file_size if member.file_size <= limits.MAX_FILE_BYTES else 0
-    if kept > limits.MAX_KEPT_BYTES:
-        raise keeps_too_much(contents)
-    if kept > allowed:
-        raise expands_too_far(contents)
+    if kept > (allowed := limits.allowance(archive_size, limits.KEPT_BYTES)):
+        raise too_much(contents, allowed, "objects")
 
 
 def _entries_declared(file: IO[bytes]) -> int | None:
