@@ -37,6 +37,9 @@ items:
       creationTimestamp: '2025-09-08T08:00:00Z'
     spec:
       nodeName: master-0
+      containers:
+        - name: main
+          image: registry.example.com/etcd
     status:
       phase: Running
       conditions:
@@ -77,6 +80,9 @@ items:
       creationTimestamp: '2025-09-08T08:00:00Z'
     spec:
       nodeName: master-0
+      containers:
+        - name: main
+          image: registry.example.com/kube-apiserver
     status:
       phase: Running
       conditions:
@@ -117,6 +123,9 @@ items:
       creationTimestamp: '2025-09-08T08:00:00Z'
     spec:
       nodeName: master-0
+      containers:
+        - name: main
+          image: registry.example.com/kube-controller-manager
     status:
       phase: Running
       conditions:
@@ -157,6 +166,9 @@ items:
       creationTimestamp: '2025-09-08T08:00:00Z'
     spec:
       nodeName: master-0
+      containers:
+        - name: main
+          image: registry.example.com/kube-scheduler
     status:
       phase: Running
       conditions:

@@ -36,6 +36,9 @@ items:
         app: checkout
     spec:
       nodeName: worker-1
+      containers:
+        - name: main
+          image: registry.example.com/checkout
     status:
       phase: Running
       conditions:
