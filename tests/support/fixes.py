@@ -4,10 +4,12 @@ import base64
 import ipaddress
 from datetime import timedelta
 
+import yaml
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from lab import openshift
 from support.checks import NOW, ago, condition, resource
 
 KEY = ec.generate_private_key(ec.SECP256R1())
@@ -20,6 +22,11 @@ BOOTSTRAPPER_GROUPS = [
 SERVING, CLIENT = "kubernetes.io/kubelet-serving", "kubernetes.io/kube-apiserver-client-kubelet"
 ADDRESS = "192.0.2.7"
 PULL_SECRET = "c2VjcmV0LXB1bGwtdG9rZW4tMTIzNDU2"
+
+
+def grant(cluster, *files):
+    """Add files of examples/rbac to the rights of the lab's users, until the cluster is reset."""
+    cluster.load([item for name in files for item in yaml.safe_load((openshift.RBAC / name).read_text())["items"]])
 
 
 def encoded(pem):

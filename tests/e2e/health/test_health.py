@@ -8,6 +8,7 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._checks import
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks.common.kinds import NODES
 from support.ansible import run_job
 from support.checks import cluster_version, condition, findings, node, pool
+from support.fixes import grant
 from support.health import CORDONED, broken_cluster, down
 
 CHECKS = [*catalogue.members("health"), "disruption_budgets"]
@@ -49,7 +50,8 @@ def cordoned(cluster):
 def test_a_named_node_is_uncordoned_and_undo_cordons_it_again(cluster, playbooks):
     nodes = [node("named", spec=CORDONED), node("other", spec=CORDONED), node("down", down(), spec=CORDONED)]
     cluster.load([*nodes, pool("worker", condition("Updating"))])
-    hosts = {"prod": {"fleetward_kubeconfig": cluster.kubeconfig("admin")}}
+    grant(cluster, "health.yml", "fix_nodes.yml")
+    hosts = {"prod": {"fleetward_kubeconfig": cluster.kubeconfig("remediator")}}
     options = {"nodes": {"uncordon": ["named", "down"]}}
     done = playbooks.run(
         "remediate", hosts, fleetward_checks="nodes", fleetward_fixes="nodes", fleetward_check_options=options
