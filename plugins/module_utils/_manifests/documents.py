@@ -103,17 +103,21 @@ def read_documents(
             source, what, ParseError(1, "is encrypted with Ansible Vault; pass it through the file lookup")
         )
     elif holding in text:
-        for line, value in parse_documents(text, allow_duplicates=lenient):
-            if isinstance(value, ParseError):
-                entry = _unreadable(source, what, value)
-                yield replace(entry, resembles_manifest=text_resembles_manifest(text), is_templated="{{" in text)
-                continue
-            for found in _objects(value, line):
-                if isinstance(found, _NoObject):
-                    entry = _unreadable(source, what, found.error)
-                    yield replace(entry, resembles_manifest=resembles_manifest(found.value), value=found.value)
-                else:
-                    yield Document(source, found)
+        yield from _parse(source, what, text, lenient)
+
+
+def _parse(source: Source, what: str, text: str, lenient: bool) -> Iterator[Document | Unreadable]:
+    resembles, is_templated = text_resembles_manifest(text), "{{" in text
+    for line, value in parse_documents(text, allow_duplicates=lenient):
+        if isinstance(value, ParseError):
+            yield replace(_unreadable(source, what, value), resembles_manifest=resembles, is_templated=is_templated)
+            continue
+        for found in _objects(value, line):
+            if isinstance(found, _NoObject):
+                entry = _unreadable(source, what, found.error)
+                yield replace(entry, resembles_manifest=resembles_manifest(found.value), value=found.value)
+            else:
+                yield Document(source, found)
 
 
 def read_values(path: str) -> list[Any]:

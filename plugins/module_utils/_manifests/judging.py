@@ -124,7 +124,7 @@ def _without_schema(document: Document, treatment: Treatment, lookup: Lookup, ki
     if is_template(document):
         return _Judgement(no_schema="this cluster serves no Templates, which oc process --local does not need")
     # Every cluster serves Kubernetes' own groups, so a wrong version or kind there is wrong everywhere.
-    if treatment.for_other_clusters and not (document.wanted.is_kubernetes and document.api.group):
+    if treatment.is_patch or (treatment.for_other_clusters and not document.wanted.is_kubernetes):
         return _Judgement(no_schema="its kind is not known here, but may be where a policy takes it")
     likely = lookup.definitions[0].names.kind if lookup.definitions else lookup.likely
     return _Judgement([lookup.absence or crd_missing(document.wanted, likely)])

@@ -24,6 +24,7 @@ class Treatment:
     at_most: Severity = Severity.ERROR
     for_other_clusters: bool = False
     """A policy takes it to managed clusters, so this one may rightly lack its kind."""
+    is_patch: bool = False
     edits: tuple[Edit, ...] = ()
     """What kustomizations may set in it."""
 
@@ -41,7 +42,7 @@ class Treatment:
         return _marked(value, re.compile("|".join(self.placeholders))) if self.placeholders else value
 
 
-PATCH = Treatment(partial=True, at_most=Severity.WARNING, for_other_clusters=True)
+PATCH = Treatment(partial=True, at_most=Severity.WARNING, is_patch=True)
 """A patch's `target` may aim it at any kind, so what is wrong by its own kind is no more than a warning."""
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from lab import crds
 from support.ansible import run_job
+from support.checks import infrastructure
 from support.crd_shapes import STRING, instance, machine_config, record, with_spec
 
 GROUP = "lookup.example.com"
@@ -89,7 +90,7 @@ def test_one_field_downloads_one_crd(server, check):
     with server.recording() as events:
         check(fields=["Policy.spec.size", "policies.spec.other"])
 
-    identity = ("/version", "/api/v1/namespaces/kube-system", "/apis/config.openshift.io")
+    identity = ("/version", "/api/v1/namespaces/kube-", "/apis/config.openshift.io")
     root = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
     names_only = [] if server.kubernetes == "1.34" else [f"{root}?includeObject=None&resourceVersion=0"]
     requests = [event["requestURI"] for event in events if not event["requestURI"].startswith(identity)]
@@ -123,3 +124,19 @@ def test_forbidden_is_unknown_and_never_missing(server, check):
 
     assert {(item["verdict"], item["usable"]) for item in result["fields"] + result["manifests"]} == {("unknown", None)}
     assert {(finding["code"], finding["severity"]) for finding in result["findings"]} == {("forbidden", "unknown")}
+
+
+@pytest.mark.parametrize(("topology", "verdict"), [("External", "not_applicable"), ("HighlyAvailable", "crd_missing")])
+def test_hosted_cluster_rightly_lacks_a_kind(cluster, topology, verdict):
+    cluster.load([infrastructure(topology)])
+    lacking = {**machine_config(), "kind": "ContainerRuntimeConfig"}
+
+    result = run_job(
+        "crd_field_info",
+        kubeconfig=cluster.kubeconfig("auditor"),
+        fields=["ContainerRuntimeConfig.spec"],
+        manifests=[lacking],
+    )
+
+    assert [item["verdict"] for item in result["fields"] + result["manifests"]] == [verdict] * 2
+    assert {finding["severity"] for finding in result["findings"]} == {"info" if topology == "External" else "error"}

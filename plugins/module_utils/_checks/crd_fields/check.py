@@ -23,6 +23,32 @@ from .settings import OPTIONS, Settings
 from .topology import allow_for_topology
 
 _REPORTED = {"fields": [], "manifests": ["name", "usable", "reason"]}
+_CODES = {
+    "pruned": "The schema lacks a field, so the server drops it in silence.",
+    "client_rejected": "The server would store a field, but oc and Helm refuse it.",
+    "status_only": "A field can be written only through the status subresource.",
+    "lost_in_storage": "The storage version lacks a field.",
+    "not_served": "The cluster does not serve that version of the kind.",
+    "removed_in_target": "The target version no longer serves a manifest's API version.",
+    "crd_missing": "No CRD defines the kind.",
+    "not_applicable": "The cluster's topology rightly lacks the kind.",
+    "wrong_type": "A value has another type than its schema's.",
+    "not_in_enum": "A value is none of those that are allowed.",
+    "required": "A required field is missing.",
+    "invalid": "A value breaks a bound, a pattern, a format, a CEL rule or another rule of its schema.",
+    "null_dropped": "A null is dropped or replaced by the default.",
+    "unknown_setting": "Ignition or the kubelet does not have a key.",
+    "ambiguous": "Tools would read a value in different ways, or it looks like a template.",
+    "suspect": "A stored key looks like a misspelling.",
+    "ignored": "The server drops something that has no effect.",
+    "not_a_manifest": "Some files are kustomizations, patches, charts or other tools' files.",
+    "not_checked": "There was no schema for an object, or no CEL library for a rule.",
+    "empty_manifest": "A file holds no objects.",
+    "server_refused": "A dry run was refused.",
+    "server_dropped": "A field is missing from the reply to a dry run.",
+    "server_changed": "A value came back changed from a dry run.",
+    "verify_disagrees": "A dry run gave another answer than the schema.",
+}
 
 
 def _decide(cluster: Cluster, settings: Settings) -> Iterator[Finding | Details]:
@@ -91,6 +117,7 @@ CRD_FIELDS = Check(
     decide=_decide,
     may_read=(Read(CRDS),),
     sets=("upgrade",),
+    codes=_CODES,
     options=OPTIONS,
     configure=Settings.of,
     needs_cluster=lambda settings: settings.crd_files is None,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..._model.findings import Finding
 from ..._text.spelling import closest
 from .definition import Definition, Names
-from .problems import Problem
+from .problems import Code, Problem
 
 # Groups with a dot in their name that no CRD provides. A group without a dot cannot have CRDs.
 _KUBERNETES_GROUPS = frozenset(
@@ -83,8 +83,8 @@ class Lookup:
     """Why there is no such kind, when there is more to say than that no CRD defines it."""
 
     def overlaid_with(self, upcoming: Lookup) -> Lookup:
-        """This lookup after an update, which replaces the CRDs that it brings and leaves the others."""
-        if not upcoming.definitions:
+        """This lookup after an update, which replaces the CRDs that it brings, and changes no topology."""
+        if not upcoming.definitions or (self.absence and self.absence.code is Code.NOT_APPLICABLE):
             return self
         by_name = {crd.names.crd: crd for crd in (*self.definitions, *upcoming.definitions)}
         return Lookup(tuple(by_name.values()))

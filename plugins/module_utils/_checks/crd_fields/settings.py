@@ -22,17 +22,35 @@ if TYPE_CHECKING:
     from ..._manifests.gate import Gate
 
 OPTIONS: dict[str, Json] = {
-    "fields": {"type": "list", "elements": "raw", "default": ["MachineConfig.spec.config.passwd"]},
+    "fields": {
+        "description": "The fields to check, written as for `oc explain`.",
+        "type": "list",
+        "elements": "raw",
+        "default": ["MachineConfig.spec.config.passwd"],
+    },
     # Ansible's list type would split one path, or one YAML text, at its commas.
-    "manifests": {"type": "raw"},
-    "exclude": {"type": "list", "elements": "str", "default": []},
-    "render": {"type": "bool", "default": False},
-    "render_deadline": {"type": "raw"},
-    "verify": {"type": "bool", "default": False},
-    "namespace": {"type": "str", "default": "default"},
-    "crd_files": {"type": "raw"},
-    "next_crd_files": {"type": "raw"},
-    "kubernetes_version": {"type": "str"},
+    "manifests": {"description": "The files, folders, dicts or YAML texts to check.", "type": "raw"},
+    "exclude": {
+        "description": "Globs for what to leave out of those folders.",
+        "type": "list",
+        "elements": "str",
+        "default": [],
+    },
+    "render": {
+        "description": "Build kustomizations and charts, and check their output.",
+        "type": "bool",
+        "default": False,
+    },
+    "render_deadline": {"description": "How long all builds together may take; five minutes if unset.", "type": "raw"},
+    "verify": {"description": "Prove custom resources with a server-side dry run.", "type": "bool", "default": False},
+    "namespace": {
+        "description": "The namespace for the manifests that name none.",
+        "type": "str",
+        "default": "default",
+    },
+    "crd_files": {"description": "Take the CRDs from these files, and contact no cluster.", "type": "raw"},
+    "next_crd_files": {"description": "A release's CRDs, to lay over the cluster's own.", "type": "raw"},
+    "kubernetes_version": {"description": "The Kubernetes version that would serve `crd_files`.", "type": "str"},
 }
 _RENDER_DEADLINE = "300s"
 

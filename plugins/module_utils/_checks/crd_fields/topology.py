@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from ..._model.identity import HOSTED, MICROSHIFT
 from .lookup import Lookup, Wanted
 from .problems import Code, Problem
 
@@ -45,11 +46,11 @@ class _Shape:
 
 # Small clusters are mostly installed with no platform, where the capabilities MachineAPI and baremetal are optional.
 _SHAPES = {
-    "External": _Shape("a cluster with a hosted control plane", _MACHINE_CONFIG | _MACHINE_API),
+    HOSTED: _Shape("a cluster with a hosted control plane", _MACHINE_CONFIG | _MACHINE_API),
     "SingleReplica": _Shape("a single-node cluster", _MACHINE_API),
     "DualReplica": _Shape("a two-node cluster", _MACHINE_API),
     "HighlyAvailableArbiter": _Shape("a two-node cluster with an arbiter", _MACHINE_API),
-    "MicroShift": _Shape("MicroShift", _MACHINE_CONFIG | _MACHINE_API | _CLUSTER_OPERATORS),
+    MICROSHIFT: _Shape("MicroShift", _MACHINE_CONFIG | _MACHINE_API | _CLUSTER_OPERATORS),
 }
 
 
