@@ -116,7 +116,7 @@ EXAMPLES = r"""
 - name: Check a GitOps repository before an update
   fleetward.openshift.crd_field_info:
     kubeconfig: "{{ fleetward_kubeconfig }}"
-    manifests: gitops/
+    manifests: manifests/
     exclude: [tests]
     render: true
     next_crd_files: release-manifests/

@@ -76,6 +76,9 @@ def is_confirmed(cluster, read, problem):
     """The server must name the very field, or lack the very kind."""
     holders = [inner for inner in read.inner if problem["path"].startswith(show(inner.path))]
     document = (holders[-1] if holders else read).document
+    # A repository may have several copies of a CRD, and the one in the same Policy is the one that counts.
+    if any(inner.document.kind == "CustomResourceDefinition" for inner in read.inner):
+        install_own_crds(cluster, [read])
     if problem["path"].endswith("metadata.namespace"):
         return bool(
             refusal(

@@ -22,7 +22,7 @@ from .search import find_crds
 from .settings import OPTIONS, Settings
 from .topology import allow_for_topology
 
-_REPORTED = {"fields": [], "manifests": ["name", "usable", "reason"]}
+_REPORTED = {"fields": [], "manifests": ["name", "verdict", "usable", "reason"]}
 _CODES = {
     "pruned": "The schema lacks a field, so the server drops it in silence.",
     "client_rejected": "The server would store a field, but oc and Helm refuse it.",
