@@ -133,10 +133,11 @@ class ManifestResult:
             reason = "A dry run shows that the server stores it."
         else:
             reason = f"It fits {self.crd or 'the fields and types that the server publishes'}.{self.caveat}"
+        # For a built-in kind, that sentence already says what its first entry says.
         if self.unchecked and (self.crd or self.unchecked[1:]):
-            first = show(self.unchecked[0].path) or "the object as a whole"
-            reason += f" Left unchecked: {counted(len(self.unchecked), 'rule or part')}, first at {first}."
-        return reason.replace("rule or parts", "rules or parts") + self._first_warning()
+            first = show(self.unchecked[0].path) or "a rule for the whole object"
+            reason += f" The check left out {counted(len(self.unchecked), 'part')}, starting with {first}."
+        return reason + self._first_warning()
 
     def _first_warning(self) -> str:
         return next((f" {problem.message}" for problem in self.problems if problem.severity is Severity.WARNING), "")

@@ -64,7 +64,8 @@ def test_in_process_module_and_offline_hosts_in_one_play(playbooks, cluster):
 def test_audit_reports_a_manifest_from_a_relative_folder(playbooks, cluster):
     (playbooks.folder / "manifests").mkdir()
     playbooks.write("manifests/ssh.yaml", {**machine_config(passwordHash=SECRET), "spce": {}})
-    hosts = {"prod": {"fleetward_kubeconfig": cluster.kubeconfig("auditor")}}
+    playbooks.write("manifests/draft.yaml", {"kind": "Pod", "spec": {}})
+    hosts = {"prod": {"fleetward_kubeconfig": cluster.kubeconfig("auditor"), "crd_fields_exclude": ["draft.*"]}}
 
     run = playbooks.run("audit", hosts, "--tags", "crd_fields", "-e", "crd_fields_manifests=manifests/")
 

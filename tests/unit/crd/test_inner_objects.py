@@ -163,4 +163,4 @@ def test_other_preserved_subtrees_are_unchecked(check):
     [item] = check(manifests=widget(free={"a": {"b": 1}, "c": 2}, config={"extra": 1}))["manifests"]
 
     assert [part["path"] for part in item["unchecked"]] == ["spec.free", "spec.config.extra"]
-    assert item["reason"].endswith("Left unchecked: 2 rules or parts, first at spec.free.")
+    assert item["reason"].endswith("The check left out 2 parts, starting with spec.free.")
