@@ -13,7 +13,7 @@ class Gate:
     """Its methods take the time by the controller's clock."""
 
     def __init__(self, install: Install, until: str, fail_fast: float | None, settling: float) -> None:
-        """Completion must hold for `settling` seconds, as the work that follows bootkube takes a moment to show."""
+        """Success must hold for `settling` seconds: what follows bootkube, or a new run, takes a moment to show."""
         self._install, self._fail_fast, self._settling = install, fail_fast, settling
         self._needs_installed = until == "installed"
         self.goal = "The install" if self._needs_installed else "Bootstrap"
@@ -21,7 +21,7 @@ class Gate:
         self._first_seen: dict[str, float] = {}
 
     def is_reached(self) -> bool:
-        if self._needs_installed and not self._is_installed():
+        if self._needs_installed and phase_at(self._install.progress.position) is not Phase.INSTALLED:
             return False
         return is_bootstrap_over(self._install, is_live=True) and not suspects(self._install)
 
@@ -31,10 +31,7 @@ class Gate:
             return False
         if self._reached_at is None:
             self._reached_at = now
-        return self._is_installed() or now - self._reached_at >= self._settling
-
-    def _is_installed(self) -> bool:
-        return phase_at(self._install.progress.position) is Phase.INSTALLED
+        return now - self._reached_at >= self._settling
 
     def reason_to_give_up(self, now: float, log_has_ended: bool) -> str | None:
         if self._fail_fast is None and not log_has_ended:

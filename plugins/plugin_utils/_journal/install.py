@@ -78,13 +78,15 @@ class Install:
             self.causes.supersede(wait.key)
 
     def _still_matters(self, verdict: Verdict, line: Line) -> bool:
-        """A node logs many errors as it is torn down. After bootkube, only the work that is left to it counts."""
+        """The bootstrap node logs many errors as it is torn down. Then only the work that is left to it counts."""
         wait = verdict.waits[0].rule if verdict.waits else None
         if wait and wait.name in self._finished:
             return False
-        if not self.progress.bootstrapped or line.source == INSTALLER:
+        if not self.progress.bootstrapped or line.source == INSTALLER or line.node:
             return True
-        return bool(wait and wait.holds) or any(hit.rule.phase == Phase.OPERATORS for hit in verdict.causes)
+        return bool(wait and wait.holds) or any(
+            hit.rule.holds or hit.rule.phase == Phase.OPERATORS for hit in verdict.causes
+        )
 
     def _follow_runs(self, verdict: Verdict, display: Display) -> None:
         """Console output does not say where a run starts, but a milestone or a new wait after an outcome does."""

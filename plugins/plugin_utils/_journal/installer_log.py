@@ -15,7 +15,7 @@ _ESCAPE = re.compile(r'\\(["\\nt])')
 CONSOLE = re.compile(
     r"\s*(?:(?P<level>DEBUG|INFO|WARNING|ERROR|FATAL)|(?P<short>DEBU|INFO|WARN|ERRO|FATA)\[\d+\])(?: |$)"
 )
-_CAPTURED = re.compile(r'(?:^\s*|"std(?:err|out)": )("(?:time=\\"|level=[a-z])(?:[^"\\]+|\\.)*+")')
+_CAPTURED = re.compile(r'(?:^\s*|"\w+": \[?)("(?:time=\\"|level=[a-z])(?:[^"\\]+|\\.)*+")')
 
 _CONDITION = re.compile(r"[A-Z]+ Cluster operator ")
 _MORE_OF_A_MESSAGE = re.compile(r"\s*\* |\s*[A-Za-z_]+(?:Degraded|Available|Progressing|Upgradeable): ")

@@ -109,6 +109,7 @@ _KEYS: dict[Kind, dict[str, Json]] = {
         "fades": _RAW,
         "gives_up": _FLAG,
         "phase": _PHASE,
+        "holds": _FLAG,
         "fallback": _FLAG,
         "quotes": _FLAG,
     },

@@ -290,3 +290,15 @@ def test_what_follows_bootkube_counts(after, status, causes):
     result = run([*healthy_install(), *after])
     assert (result["status"], ids(result)) == (status, causes)
     assert result["phase"] == ("operators" if status == "complete" else "bootstrap")
+
+
+@pytest.mark.parametrize(
+    ("cause", "line"),
+    [
+        ("csr_pending", Line(800, ANONYMOUS, "kubenswrapper")),
+        ("container_crash_loop", Line(800, BACK_OFF.format("5m0s"), "192.0.2.7/kubenswrapper")),
+        ("operators_degraded", Line(800, "FATAL failed to initialize the cluster: timed out", "install.sh")),
+    ],
+)
+def test_what_fails_elsewhere_after_bootstrap_is_not_complete(cause, line):
+    assert ids(run([*healthy_install(), line, line._replace(second=801)])) == [cause]

@@ -335,6 +335,7 @@ rules:
       Run oc get csr. Check that each pending request comes from one of your nodes, and approve it with oc adm
       certificate approve. Each node makes two, one after the other.
     until: complete
+    holds: true
     times: 2
     fades: 5m
     match: 'is forbidden: User \\*"system:anonymous\\*" cannot (?:list|get|create|watch) resource'

@@ -68,7 +68,7 @@ rules:
       account has every permission that the platform's install guide lists.
     source: *installer
     also: *error
-    unless: 'Cluster operator |(?:Degraded|Available): |:6443|docker://|pullSecret|MissingQuota'
+    unless: 'Cluster operator |(?:Degraded|Available): |:6443|docker://|pullSecret|[Rr]ateLimitExceeded'
     match: &refused
       # AWS
       - 'credentials insufficient for performing'

@@ -9,12 +9,14 @@ rules:
     order: -290
     awaits: the assets to be created
     new_attempt: new_install
-    match: '^INFO Consuming "?(?:Install|Agent) Config"? from target directory'
+    match:
+      - '^INFO Consuming "?(?:Install|Agent) Config"? from target directory'
+      - '^INFO Install-Config created in: '
   - milestone: assets_created
     order: -250
     awaits: the next command, or the nodes to boot
     match:
-      - '^INFO [\w-]+ created in: '
+      - '^INFO (?!Install-Config)[\w-]+ created in: '
       - '^INFO Consuming (?!"?(?:Install|Agent) Config).* from target directory'
       - '^INFO Generated ISO at '
   - milestone: infrastructure_started

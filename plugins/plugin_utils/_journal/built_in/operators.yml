@@ -19,6 +19,7 @@ rules:
         'failed to initialize the cluster(?!.*\b(?:network|etcd|dns|\w+-apiserver|machine-config)\b).*\bingress, .*\bmonitoring\b'
     gives_up: true
     quotes: true
+    source: &anyone null
     <<: &symptom
       fallback: true
       phase: operators
@@ -75,6 +76,7 @@ rules:
     rank: 118
     summary: *root
     gives_up: true
+    source: *anyone
     match: 'failed to initialize the cluster.*?\b(?P<subject>network|etcd|machine-api|machine-config)(?:,| is| are|$)'
     unless: ['^DEBUG ', *only_those_on_workers]
     <<: *symptom
@@ -113,6 +115,7 @@ rules:
     summary: *no_router
     remedy: *routers
     gives_up: true
+    source: *anyone
     match: *only_those_on_workers
     unless: '^DEBUG '
     <<: *symptom

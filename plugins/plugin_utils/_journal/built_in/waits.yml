@@ -211,6 +211,7 @@ rules:
     source: &progress 'report-progress|^progress'
     match:
       - '^Waiting for bootstrap to complete'
+      - '^Waiting for at least 2 available IP addresses'
       - '^Reporting install progress'
   - wait: progress
     label: progress.service to report completion
@@ -221,7 +222,7 @@ rules:
       - '^Unable to connect to the server:? ?(?P<reason>.*)'
       - '^The connection to the server (?P<reason>.*)'
       - '^[Ee]rror(?: from server|:) (?P<reason>.*)'
-      - '^Waiting for at least 2 available IP addresses'
+      - '^Got the following addresses for the default/kubernetes endpoint object: *\S* *$'
     unless: 'AlreadyExists'
   - wait: progress
     label: progress.service to report completion
@@ -231,7 +232,7 @@ rules:
   # On a single node the API stops with bootkube, and completion is reported after the reboot.
   - resolves: progress
     match:
-      - '^configmap/bootstrap created'
+      - '^configmap/bootstrap (?:created|configured|unchanged)'
       - 'configmaps "bootstrap" already exists'
       - '^progress\.service(?:: Succeeded|: Deactivated successfully| ended in success)'
       - '^DEBUG Bootstrap status: complete'
