@@ -68,7 +68,7 @@ ALLOWED_IMPORTS = {
     "_report": f"{CONTROLLER} jinja2 markupsafe xml.etree",
     "_report_folder": FILES,
     "_results": CONTROLLER,
-    "_rollout": CONTROLLER,
+    "_rollout": f"{CONTROLLER} {THREADS} socket",
     # The fronts.
     "action": CONTROLLER,
     "callback": CONTROLLER,

@@ -9,11 +9,11 @@ from ..._errors import InputError
 from ..._model.change import Change
 from ..._model.check import Check, Details, Fix
 from ..._model.cluster import Cluster
-from ..._model.data import Json, dig
+from ..._model.data import Json, dict_at, dig
 from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
 from ..._model.kinds import MACHINES
 from ..._model.name_rules import SUBDOMAIN
-from ..._model.operations import Patch
+from ..._model.operations import Edit, Patch
 from ..._model.request_errors import ClusterError
 from ..._model.source import Read
 from ..._text.display import one_line
@@ -181,8 +181,10 @@ def _objection(cluster: Cluster, change: Change) -> str | None:
     return _reason_to_stay_cordoned(cluster, Node.of(data)) if data else None
 
 
-def _undo_objection(cluster: Cluster, _change: Change, _node: Json) -> str | None:
-    return reason_not_to_fix(cluster)
+def _undo_objection(cluster: Cluster, change: Change, _node: Json) -> str | None:
+    """Cordoning a node again would disturb an update. Taking back a user's other change to a node would not."""
+    cordons = isinstance(change.operation, Edit) and "unschedulable" in dict_at(change.operation.forward, "spec")
+    return reason_not_to_fix(cluster) if cordons else None
 
 
 NODE_HEALTH = health_check(
