@@ -6,6 +6,7 @@
 - name: Require a cluster
   hosts: all:localhost
   gather_facts: false
+  strategy: linear
   tags: always
   tasks:
     - name: Fail when no cluster matches # noqa: run-once[task]

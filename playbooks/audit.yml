@@ -5,6 +5,7 @@
 - name: Audit the clusters
   hosts: openshift_clusters
   gather_facts: false
+  strategy: linear
   ignore_unreachable: true
   tasks:
     - name: Run the checks
@@ -13,6 +14,7 @@
 - name: Report
   hosts: openshift_clusters
   gather_facts: false
+  strategy: linear
   tags: always
   tasks:
     - name: Bring the roles' results up to date

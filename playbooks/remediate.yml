@@ -5,6 +5,7 @@
 - name: Read every cluster, before any write
   hosts: openshift_clusters
   gather_facts: false
+  strategy: linear
   ignore_unreachable: true
   vars:
     __fleetward_to_remediate: true
@@ -15,9 +16,10 @@
 - name: Plan
   hosts: openshift_clusters
   gather_facts: false
+  strategy: linear
   tags: always
   tasks:
-    - name: Plan the waves # noqa: run-once[task]
+    - name: Apply the guards, and plan the stages and waves # noqa: run-once[task]
       fleetward.openshift._plan_rollout:
       run_once: true
       register: __fleetward_plan
@@ -29,10 +31,11 @@
       delegate_to: localhost
       delegate_facts: true
 
-- name: Remediate a canary, and then each wave
+- name: Remediate each stage, a canary first and then wave by wave
   hosts: "{{ hostvars.localhost.__fleetward_run.hosts | default('!all') }}"
   serial: "{{ hostvars.localhost.__fleetward_run.sizes | default(1) }}"
   gather_facts: false
+  strategy: linear
   ignore_unreachable: true
   tasks:
     - name: Remediate this wave
@@ -41,6 +44,7 @@
 - name: Report
   hosts: openshift_clusters
   gather_facts: false
+  strategy: linear
   tags: always
   tasks:
     - name: Bring the roles' results up to date

@@ -5,6 +5,7 @@
 - name: Undo a remediation
   hosts: openshift_clusters
   gather_facts: false
+  strategy: linear
   ignore_unreachable: true
   tasks:
     - name: Require the folder to undo from # noqa: run-once[task]
@@ -14,10 +15,17 @@
       when: fleetward_undo_from is not defined
       run_once: true
 
+    - name: Look for misspelt and misplaced variables # noqa: run-once[task]
+      tags: always
+      fleetward.openshift._review_variables:
+        to_write: true
+      run_once: true
+      register: __fleetward_review
+
     - name: Identify the cluster, and keep a failed one for the report
       tags: always
       block:
-        - name: Identify the cluster, and read its guards
+        - name: Identify the cluster
           connection: local
           fleetward.openshift._identify_cluster:
           register: __fleetward_identified
@@ -25,7 +33,7 @@
         - name: Note the failure
           ansible.builtin.import_tasks: tasks/note_failure.yml
 
-    - name: Open the report folder, and share freezes among the hosts of one cluster # noqa: run-once[task]
+    - name: Open the report folder, and apply the guards of every host of each cluster # noqa: run-once[task]
       tags: always
       fleetward.openshift._prepare_undo:
       run_once: true

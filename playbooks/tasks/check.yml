@@ -5,6 +5,13 @@
   run_once: true
   register: __fleetward_checks
 
+- name: Look for misspelt and misplaced variables # noqa: run-once[task]
+  tags: always
+  fleetward.openshift._review_variables:
+    to_write: "{{ __fleetward_to_remediate | default(false) }}"
+  run_once: true
+  register: __fleetward_review
+
 - name: Run the checks, and keep a failed cluster for the report
   block:
     # It always runs, and works out for itself which checks the tags choose.

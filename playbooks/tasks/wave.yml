@@ -4,7 +4,7 @@
     - name: Make the changes
       tags: always
       connection: local
-      fleetward.openshift._write_share:
+      fleetward.openshift._apply_changes:
       register: __fleetward_written
   rescue:
     - name: Note the failure
@@ -17,7 +17,7 @@
   when: hostvars.localhost.__fleetward_run.settle > 0 and not ansible_check_mode
 
 # In check mode too: a skipped task would register over the first reading.
-- name: Confirm, and keep a failed cluster for the report
+- name: Read again, and keep a failed cluster for the report
   block:
     - name: Run the checks again
       tags: always
@@ -29,9 +29,9 @@
     - name: Note the failure
       ansible.builtin.import_tasks: note_failure.yml
 
-- name: Judge the wave # noqa: run-once[task]
+- name: Decide whether the wave has passed # noqa: run-once[task]
   tags: always
-  fleetward.openshift._judge_wave:
+  fleetward.openshift._confirm_wave:
   run_once: true
   register: __fleetward_wave
 

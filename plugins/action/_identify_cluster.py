@@ -1,4 +1,4 @@
-"""For each host: which cluster it reaches, and its guards. Private to the undo playbook."""
+"""For each host: which cluster it reaches. Private to the undo playbook."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ from ..module_utils._jobs.cluster_info import JOB
 from ..module_utils._model.data import Json
 from ..plugin_utils._actions.cluster import ClusterAction
 from ..plugin_utils._config.connection import connection_options
-from ..plugin_utils._config.guards import cluster_guards
 from ..plugin_utils._config.variables import Variables
-from ..plugin_utils._results.hosts import GUARDS
+from ..plugin_utils._rollout.survey import is_gather
 
 
 class ActionModule(ClusterAction):
     def _result(self) -> Json:
         given = Variables(self._vars, self._templar.template)
-        return {GUARDS: cluster_guards(given), **self._run_job(JOB, "cluster_info", connection_options(given))}
+        if is_gather(given):
+            return {"changed": False, "skipped": True, "msg": "A gather is never written to."}
+        return self._run_job(JOB, "cluster_info", connection_options(given))

@@ -1,21 +1,20 @@
-"""Once: the undo's report folder, and each host's freeze. Private to the undo playbook."""
+"""Once, after every cluster has been identified: which host may undo what. Private to the undo playbook."""
 
 from __future__ import annotations
 
-from ..module_utils._model.data import Json, dig
+from ..module_utils._model.data import Json
 from ..plugin_utils._actions.step import StepAction
-from ..plugin_utils._config.guards import SHARED
-from ..plugin_utils._report_folder import folder_with_backups
-from ..plugin_utils._results.hosts import GUARDS, IDENTIFIED, registered
-from ..plugin_utils._rollout.plan import shared_freezes
+from ..plugin_utils._config.fleet import Fleet
+from ..plugin_utils._plain import plain
+from ..plugin_utils._results.hosts import IDENTIFIED, REVIEW
+from ..plugin_utils._rollout.decide import Decider
+from ..plugin_utils._rollout.folder import open_report_folder
+from ..plugin_utils._rollout.survey import ask_id, readings_of
 
 
 class ActionModule(StepAction):
     def _result(self) -> Json:
-        hosts = {}
-        for host, variables in self._every_host().items():
-            identified = registered(variables, IDENTIFIED)
-            hosts[host] = dig(identified, "cluster", "id"), dig(identified, GUARDS, SHARED, "frozen") or False
-        configured_folder = self._given.first("fleet_report_dir", "fleetward_report_dir")
-        folder = folder_with_backups(configured_folder, check_mode=self._task.check_mode)
-        return {"report_dir": folder, "frozen": shared_freezes(hosts)}
+        fleet, doubts = Fleet(self._task, self._vars), plain(self._vars[REVIEW]["doubts"])
+        report_dir = open_report_folder(fleet, check_mode=bool(self._task.check_mode))
+        decider = Decider(fleet, readings_of(fleet, IDENTIFIED), doubts, self._locate, ask_id)
+        return {"report_dir": report_dir, "clusters": decider.undo()}

@@ -1,30 +1,23 @@
 """For each host: run check_info as its variables say. Private to the playbooks and the role `checks`.
 
-With `to_remediate`, the result also holds what the fleet's plan needs: the operators' health and the host's guards.
+With `to_remediate`, the result also holds what the fleet's plan needs, such as the operators' health.
 """
 
 from __future__ import annotations
 
-from ..module_utils._errors import InputError
 from ..module_utils._jobs.check_info import JOB
 from ..module_utils._model.data import Json
 from ..plugin_utils._actions.check import CheckAction
 from ..plugin_utils._config.connection import connection_options
-from ..plugin_utils._config.guards import cluster_guards
-from ..plugin_utils._results.hosts import GUARDS
+from ..plugin_utils._config.guards import OWN_PREFIXES, SHARED
 
 
 class ActionModule(CheckAction):
     def _result(self) -> Json:
         if not self._task.args.get("to_remediate"):
             return self._read({})
-        try:
-            guards = cluster_guards(self._given)
-        except InputError as error:
-            # The cluster is read all the same, so that the report shows what was left undone.
-            return {**self._read({}), "skipped": False, "failed": True, "msg": str(error)}
-        has_approval = any(options["approved"] is not None for options in guards.values())
-        return {**self._read({"health": True, "explain": has_approval}), GUARDS: guards}
+        has_approval = any(self._given.raw(f"{prefix}_approved") is not None for prefix in (SHARED, *OWN_PREFIXES))
+        return self._read({"health": True, "explain": has_approval})
 
     def _read(self, extra_options: Json) -> Json:
         chosen = self._host_checks()

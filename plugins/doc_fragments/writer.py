@@ -27,9 +27,16 @@ options:
       - Without this option no backup is made.
     type: path
   frozen:
-    description: V(true), or the reason as text, to skip every change. A cluster that is upgrading is always skipped.
+    description:
+      - V(true), or the reason as text, to skip every change.
+      - A cluster is always skipped while it is upgrading, or while its ClusterVersion has the annotation
+        C(fleetward.openshift/frozen).
     type: raw
     default: false
+  run_id:
+    description: The run that these changes belong to. Each backup stores it. The playbooks set it.
+    type: str
+    version_added: 0.2.0
 attributes:
   check_mode:
     description: Returns the same actions as V(planned), and sends only GET requests.

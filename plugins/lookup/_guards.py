@@ -17,17 +17,22 @@ options:
 
 from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
+from ansible.utils.display import Display
 
 from ..module_utils._errors import InputError
 from ..module_utils._model.data import Json
 from ..plugin_utils._config.guards import writer_options
+from ..plugin_utils._config.review import review_for_a_role
 from ..plugin_utils._config.variables import Variables
 
 
 class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: Json, **kwargs: object) -> list[Json]:
         try:
-            options = writer_options(Variables(variables, self._templar.template), terms[0])
+            given = Variables(variables, self._templar.template)
+            options = writer_options(given, terms[0])
+            for warning in review_for_a_role(given):
+                Display().warning(warning)
         except InputError as error:
             raise AnsibleError(str(error)) from None
         return [{name: value for name, value in options.items() if value is not None}]

@@ -19,6 +19,12 @@ options:
     description: A remediation's report folder, or a writer's C(backup_dir), on the host that runs the module.
     type: path
     required: true
+  run:
+    description:
+      - Take back only one run of the C(remediate) playbook, by its id or as V(last). The default is every run.
+      - The ids are the names in the report folder's C(runs/), and each applied action of a report has its own.
+    type: str
+    version_added: 0.2.0
   checks:
     description: Take back only the changes of these checks. The default is every check.
     type: list
@@ -49,7 +55,7 @@ EXAMPLES = r"""
 RETURN = r"""
 findings:
   description:
-    - What cannot be undone, and each backup that cannot be read.
+    - What cannot be undone, and each backup that is missing or cannot be read.
     - Each has C(check), C(code), C(severity), C(resource), C(message) and C(remedy).
   returned: when the server answered
   type: list

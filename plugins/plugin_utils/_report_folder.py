@@ -4,13 +4,27 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 from datetime import UTC, datetime
 
 from ..module_utils._errors import InputError
+from ..module_utils._text.display import one_line
+
+_TEMPLATE = re.compile(r"\{\{|\}\}|\{%|\$[{(]")
+
+
+def refuse_unexpanded_template(folder: str) -> None:
+    """Every run would share such a folder, so a later plan would replace the one that awaits approval."""
+    if _TEMPLATE.search(folder):
+        raise InputError(
+            f"The folder {one_line(folder)} holds a template that was not expanded. AWX expands none on a workflow's "
+            "nodes or in a survey, so set the folder in the playbook, the inventory or the job template."
+        )
 
 
 def report_folder(configured: str | None) -> str:
     """Create the configured folder, or else a new one under fleetward-reports/, and return its absolute path."""
+    refuse_unexpanded_template(configured or "")
     stamp = datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
     # ansible-runner sends back its data folder, so backups made there survive even a job that is killed.
     default = os.path.join(os.environ.get("AWX_ISOLATED_DATA_DIR", ""), "fleetward-reports", stamp)
@@ -24,15 +38,4 @@ def report_folder(configured: str | None) -> str:
                 raise InputError(f"The report folder {folder} cannot be created: {error.strerror}.") from None
         else:
             break
-    return folder
-
-
-def folder_with_backups(configured: str | None, *, check_mode: bool) -> str:
-    """The folder of a run that writes. Its backups need it before there is a report."""
-    folder = report_folder(configured)
-    try:
-        if not check_mode:
-            os.makedirs(os.path.join(folder, "backup"), mode=0o700, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"The backup folder in {folder} cannot be created: {error.strerror}.") from None
     return folder

@@ -9,7 +9,7 @@ from datetime import datetime
 from .._checks.catalogue import CHECK_OF_VERB, DEFAULT_FIXES
 from .._errors import InputError
 from .._model.change import Change, Outcome
-from .._model.data import Json
+from .._model.data import Json, text_at
 from .._model.operations import Edit
 from .._text.display import one_line
 from .._text.documents import load_document
@@ -29,6 +29,10 @@ Explain = Callable[[Change], str | None]
 class Approval:
     by_cluster: Mapping[str | None, Sequence[Change]]
     """By cluster id. A bare list of actions is under None, and is matched by UID alone."""
+    generated_at: str | None = None
+    """A fleet.json's. It tells one plan from another, even after changes have been struck from it."""
+    stages: Sequence[Sequence[str]] = ()
+    """The order that the approver saw: the cluster ids of each stage."""
 
     @classmethod
     def load(cls, value: object, max_age: object, now: datetime) -> Approval:
@@ -44,7 +48,7 @@ class Approval:
                 return cls({None: _planned(value)})
             if isinstance(value, dict) and "clusters" in value:
                 _check_report(value, subject, limit, now)
-                return cls(_by_cluster(value["clusters"].values()))
+                return cls(_by_cluster(value["clusters"].values()), str(value["generated_at"]), _stages_in(value))
             if isinstance(value, dict) and "actions" in value:
                 return cls(_by_cluster([value]) if "cluster" in value else {None: _planned(value["actions"])})
         except (KeyError, TypeError, ValueError, AttributeError):
@@ -93,11 +97,45 @@ def _check_report(report: Json, subject: str, max_age: float, now: datetime) -> 
 
 
 def _by_cluster(entries: Iterable[Json]) -> dict[str | None, Sequence[Change]]:
-    found: dict[str | None, Sequence[Change]] = {}
+    """A plan may list one cluster under two hosts. A change that is struck from either copy is not approved."""
+    copies: dict[str, list[Json]] = {}
     for entry in entries:
         if cluster_id := (entry.get("cluster") or {}).get("id"):
-            found[cluster_id] = [*found.get(cluster_id, ()), *_planned(entry["actions"])]
+            copies.setdefault(cluster_id, []).append(entry)
+    found: dict[str | None, Sequence[Change]] = {}
+    for cluster_id, of_cluster in copies.items():
+        # A gather of the cluster shows an earlier time, so it counts only when it is the only copy.
+        first, *others = [entry for entry in of_cluster if not entry["cluster"].get("captured_at")] or of_cluster
+        changes = [] if all(map(_is_a_second_copy, of_cluster)) else _planned(first["actions"])
+        for other in others:
+            changes = covered_by(_planned(other["actions"]), changes)
+        found[cluster_id] = changes
     return found
+
+
+def _is_a_second_copy(entry: Json) -> bool:
+    """If a plan has only such copies, the first host's whole entry has been struck from it."""
+    return any(finding.get("code") == "duplicate_cluster" for finding in entry.get("findings") or ())
+
+
+def _stages_in(report: Json) -> list[list[str]]:
+    """The ids of the clusters in each stage of the plan's rollout, in the order of its waves."""
+    by_stage: dict[str | None, list[str]] = {}
+    for wave in report.get("rollout") or ():
+        ids = (text_at(report["clusters"].get(host), "cluster", "id") for host in wave["hosts"])
+        by_stage.setdefault(wave["stage"], []).extend(filter(None, ids))
+    return list(by_stage.values())
+
+
+def covered_by(allowed: Iterable[Change], changes: Iterable[Change]) -> list[Change]:
+    """Those of `changes` that do nothing beyond one of `allowed`."""
+    by_object = {(change.check, change.uid): change for change in allowed}
+    covered = []
+    for change in changes:
+        known = by_object.get((change.check, change.uid))
+        if known and known.covers(change):
+            covered.append(change)
+    return covered
 
 
 def _planned(actions: Iterable[Json]) -> list[Change]:

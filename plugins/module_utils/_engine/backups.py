@@ -23,9 +23,10 @@ from .._text.files import MIB, write_atomically
 from .approval import FORMAT_VERSIONS, stored_change
 
 MAX_SIZE = 128 * MIB
+_STAMP = "%Y%m%dT%H%M%S.%fZ"
 
 
-def _folder_name(cluster_id: str) -> str:
+def folder_name(cluster_id: str) -> str:
     return quote(cluster_id, safe="").replace(".", "%2E")
 
 
@@ -35,17 +36,19 @@ class Backups:
 
     root: str
     cluster: Json
+    run_id: str | None = None
 
     def save(self, change: Change, api: Api, content: Json) -> str:
         """Returns the file's path once it is on disk."""
         now, resource = datetime.now(UTC), change.resource
-        folder = Path(self.root, _folder_name(self.cluster["id"]))
+        folder = Path(self.root, folder_name(self.cluster["id"]))
         # Time first, so that names sort in the order of the changes. The random part makes each name new.
         stem = quote("-".join(filter(None, (change.operation.verb, resource.namespace, resource.name))), safe="")[:180]
-        path = folder / f"{now:%Y%m%dT%H%M%S.%fZ}-{stem}-{secrets.token_hex(6)}.json"
+        path = folder / f"{now.strftime(_STAMP)}-{stem}-{secrets.token_hex(6)}.json"
         record = {
             "format_version": change.operation.format_version,
             "saved_at": now.isoformat(),
+            "run": self.run_id,
             "cluster": self.cluster,
             "action": {key: value for key, value in change.to_dict().items() if key not in ("outcome", "backup")},
             "api": asdict(api),
@@ -59,6 +62,11 @@ class Backups:
             message = f"No backup could be saved in {self.root}: {error.strerror}. Without one, nothing is written."
             raise FleetwardError(message) from None
         return str(path)
+
+
+def saved_at(path: str) -> datetime:
+    """When a backup was saved, which is the moment before its change was sent."""
+    return datetime.strptime(os.path.basename(path).partition("-")[0], _STAMP).replace(tzinfo=UTC)
 
 
 def discard(path: str | None) -> None:
@@ -80,9 +88,12 @@ def find_root(source: str) -> Path:
     raise InputError(f"{source} holds no backups; give a remediation's report folder, or a backup_dir.")
 
 
-def read_all(root: Path, cluster_id: str) -> Iterator[Change | InputError]:
-    """A cluster's recorded changes, oldest first, with an error in the place of each file that cannot be used."""
-    folder = root / _folder_name(cluster_id)
+def read_all(root: Path, cluster_id: str, run_id: str | None = None) -> Iterator[Change | InputError]:
+    """A cluster's recorded changes, oldest first, with an error in the place of each file that cannot be used.
+
+    With `run_id`, they are those of that run alone.
+    """
+    folder = root / folder_name(cluster_id)
     try:
         names = sorted(name for name in os.listdir(folder) if name.endswith(".json"))
     except FileNotFoundError:
@@ -91,13 +102,16 @@ def read_all(root: Path, cluster_id: str) -> Iterator[Change | InputError]:
         raise InputError(f"The backup folder {folder} cannot be read: {error.strerror}.") from None
     for name in names:
         try:
-            yield _read(str(folder / name), cluster_id)
+            path = str(folder / name)
+            record = load_document(path, "backup", MAX_SIZE)
+            change = _change_in(record, path, cluster_id)
+            if run_id in (None, record.get("run")):
+                yield change
         except InputError as error:
             yield error
 
 
-def _read(path: str, cluster_id: str) -> Change:
-    record = load_document(path, "backup", MAX_SIZE)
+def _change_in(record: Json, path: str, cluster_id: str) -> Change:
     try:
         if record["format_version"] not in FORMAT_VERSIONS:
             raise InputError(f"The backup {path} is not of format_version 1 or 2, which this release reads.")

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 
 from .._model.change import Change, count_planned, withhold
 from .._model.findings import CLUSTER, Finding, Resource, Severity
+from .._model.freeze import is_frozen, reason_of
 from .._model.identity import Identity
-from .._text.display import counted, one_line
+from .._text.display import counted
 from .approval import Approval, Explain, restrict
 
 TOO_MANY_CHANGES = "too_many_changes"
 
-_THAWED = ("", "none", "false", "no", "off", "0")
-_FROZEN_WITHOUT_A_REASON = ("true", "yes", "on", "1")
 _CLUSTER_VERSION = Resource("ClusterVersion", name="version")
 
 
@@ -48,15 +47,11 @@ class Guarded:
 Guard = Callable[[Sequence[Change], Identity, Rules], Finding | None]
 
 
-def is_frozen(frozen: object) -> bool:
-    return one_line(frozen).rstrip(".").lower() not in _THAWED
-
-
-def _freeze(_changes: Sequence[Change], _identity: Identity, rules: Rules) -> Finding | None:
-    if not is_frozen(rules.frozen):
+def _freeze(_changes: Sequence[Change], identity: Identity, rules: Rules) -> Finding | None:
+    frozen = rules.frozen if is_frozen(rules.frozen) else identity.frozen
+    if not is_frozen(frozen):
         return None
-    reason = one_line(rules.frozen).rstrip(".")
-    detail = "" if reason.lower() in _FROZEN_WITHOUT_A_REASON else f": {reason}"
+    detail = f": {reason_of(frozen)}" if reason_of(frozen) else ""
     message, remedy = f"The cluster is frozen{detail}.", "Run again once the freeze is lifted."
     return Finding(CLUSTER, "frozen", Severity.INFO, Resource("Cluster"), message, remedy)
 

@@ -28,6 +28,7 @@ WRITER_OPTIONS: dict[str, Json] = {
     "approved_max_age": {"type": "raw", "default": "24h"},
     "backup_dir": {"type": "path"},
     "frozen": {"type": "raw", "default": False},
+    "run_id": {"type": "str"},
 }
 WRITER_PATHS = ("approved", "backup_dir")
 
@@ -76,6 +77,7 @@ class Remediation:
         self.backup_dir: str | None = None if check_mode else params["backup_dir"]
         self._check_mode = check_mode
         self._frozen = params["frozen"]
+        self._run_id = params["run_id"]
         self._limit = Limit("max_changes", params["max_changes"])
         self._approval = None
         if params["approved"] is not None:
@@ -105,7 +107,7 @@ class Remediation:
     def _write(
         self, client: Client, source: LiveSource, planner: Planner, planned: list[Change]
     ) -> tuple[list[Change], str | None]:
-        backups = Backups(self.backup_dir, source.identity.to_dict()) if self.backup_dir else None
+        backups = Backups(self.backup_dir, source.identity.to_dict(), self._run_id) if self.backup_dir else None
         writer = Writer(client, source, planner, backups, approved_only=self._approval is not None)
         changes = writer.apply(planned)
         failed = [change for change in changes if change.outcome is Outcome.FAILED]

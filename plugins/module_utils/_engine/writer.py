@@ -11,9 +11,11 @@ from .._api.client import Client
 from .._errors import FleetwardError
 from .._model.change import Change, Outcome
 from .._model.data import list_at, text_at
+from .._model.freeze import freeze_on
 from .._model.kinds import Api
-from .._model.request_errors import ClusterError, Conflict, NoAnswer, NotFound, Refused
+from .._model.request_errors import ClusterError, Conflict, NoAnswer, NotFound, NotServed, Refused
 from .._model.source import Source
+from .._sources.identify import CLUSTER_VERSION
 from .._sources.live import LiveSource
 from .audit import Audit
 from .backups import Backups, discard
@@ -49,6 +51,7 @@ class Writer:
         self._planner = planner
         self._backups = backups
         self._approved_only = approved_only
+        self._has_written = False
         self._parent = os.getppid()
         self.halted: str | None = None
         """Why the remaining changes were not tried."""
@@ -75,12 +78,26 @@ class Writer:
 
     def _write_batch(self, batch: Mapping[int, Change]) -> dict[int, Change | _Stale]:
         fresh = self._source.afresh()
-        objections = {position: self._objection(fresh, change) for position, change in batch.items()}
+        freeze = self._freeze_since_the_start(fresh) if self._has_written else None
+        self._has_written = True
+        objections = {position: freeze or self._objection(fresh, change) for position, change in batch.items()}
         running = {
             position: self._client.spawn(self._write_one, change, objections[position])
             for position, change in batch.items()
         }
         return {position: future.result() for position, future in running.items()}
+
+    def _freeze_since_the_start(self, fresh: Source) -> str | None:
+        """An administrator can stop a run that is under way by freezing the cluster."""
+        try:
+            versions = [] if self.halted else fresh.objects(CLUSTER_VERSION)
+        except NotServed:
+            return None
+        except FleetwardError as error:
+            self.halted = str(error)
+            return None
+        reason = freeze_on(next(iter(versions), None))
+        return f"The cluster is frozen: {reason}." if reason else None
 
     def _objection(self, fresh: Source, change: Change) -> str | None:
         try:

@@ -7,6 +7,8 @@ from typing import Any
 
 from .._engine import backups
 from .._engine.audit import Audit
+from .._engine.lost_backups import chosen_run, lost_backups
+from .._engine.record import read_runs
 from .._engine.remediation import WRITER_OPTIONS, WRITER_PATHS, Remediation
 from .._engine.undo import UNDO, Undo
 from .._errors import FleetwardError, InputError
@@ -22,21 +24,27 @@ from ._results import failed_reading, failure, remediation_result
 
 def _run(task: Task) -> Json:
     root, remediation = backups.find_root(task.params["src"]), Remediation(task.params, task.check_mode)
+    # Only the backup folder of a report folder has a report and a record beside it.
+    is_in_a_report = root.name == "backup"
+    runs = read_runs(root.parent) if is_in_a_report else []
+    run_id = chosen_run(task.params["run"], runs, root.parent if is_in_a_report else root)
     with connect(task.params, task.warnings.append) as client:
         source = LiveSource(client, task.params["cluster_id"])
         identity = source.identity
         if identity.id is None:
             cause = identity.id_problem.message if identity.id_problem else ""
             raise FleetwardError(f"Backups are found by the cluster's id, which is unknown. {cause}".strip())
-        records = list(backups.read_all(root, identity.id))
+        records = list(backups.read_all(root, identity.id, run_id))
+        lost = list(lost_backups(root, identity.id, runs, run_id)) if is_in_a_report else []
         recorded = [record for record in records if isinstance(record, Change)]
         undo = Undo(change for change in recorded if _is_chosen(change, task.params))
-        if not undo.checks and not all(_is_chosen(change, task.params) for change in recorded):
+        if not undo.checks and not lost and not all(_is_chosen(change, task.params) for change in recorded):
             return {"skipped": True, "msg": "None of the chosen checks has made a change that can be undone."}
 
         plan = undo.plan(source)
         plan.findings += [_unreadable(record) for record in records if isinstance(record, InputError)]
-        if not records:
+        plan.findings += lost
+        if not records and not lost:
             message = f"{root} has no backup of this cluster, so there is nothing to undo."
             plan.findings.append(
                 Finding(UNDO, "nothing_to_undo", Severity.INFO, Resource("Cluster"), message, "None is needed.")
@@ -61,6 +69,7 @@ JOB = Job(
     _run,
     {
         "src": {"type": "path", "required": True},
+        "run": {"type": "str"},
         "checks": {"type": "list", "elements": "str"},
         "skip_checks": {"type": "list", "elements": "str", "default": []},
         **WRITER_OPTIONS,

@@ -26,19 +26,40 @@ class Variables:
     def __iter__(self) -> Iterator[str]:
         return iter(self._variables)
 
+    def raw(self, name: str) -> Any:
+        """The value as it was written, with no template in it evaluated. None when it is not defined."""
+        return self._variables.get(name)
+
     def first(self, *names: str, default: object = None) -> Any:
         """The value of the first of these that is neither undefined nor null."""
         for name in names:
-            try:
-                value = plain(self._template(self._variables[name])) if name in self._variables else None
-            except AnsibleError as error:
-                raise InputError(f"{name} cannot be evaluated: {one_line(error)}") from None
+            value = self.evaluate(name, self.raw(name))
             if value is not None:
                 return value
         return default
+
+    def evaluate(self, name: str, raw: object) -> Any:
+        """A value that was written for the variable `name`, as it comes out for this host."""
+        try:
+            return None if raw is None else plain(self._template(raw))
+        except AnsibleError as error:
+            raise InputError(f"{name} cannot be evaluated: {one_line(error)}") from None
 
 
 def whole_number(value: object, name: str) -> int:
     if not re.fullmatch(r"[0-9]{1,12}", str(value).strip()):
         raise InputError(f"{name} must be a whole number that is not negative, not '{one_line(value)}'.")
     return int(str(value))
+
+
+def is_empty(value: object) -> bool:
+    """What `name:` with nothing after it gives, or `-e name=`."""
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def items_of(value: object) -> tuple[str, ...]:
+    """A list, or what `-e name=a,b` gives."""
+    if is_empty(value):
+        return ()
+    items = value if isinstance(value, list) else str(value).split(",")
+    return tuple(str(item).strip() for item in items)

@@ -15,11 +15,10 @@ from .entries import BOOTSTRAP, entry_of, with_duplicates_noted
 from .role_results import checked_role_result
 
 CHECKS_RESULT = "checks_result"
-GUARDS = "_guards"
-"""The key under which a host's own task hands its guards to the steps that see the whole fleet."""
 
 # Variables that the playbooks set.
 ERROR = "__fleetward_error"
+REVIEW = "__fleetward_review"
 PLAN = "__fleetward_plan"
 WRITTEN = "__fleetward_written"
 WAVE = "__fleetward_wave"
@@ -29,7 +28,7 @@ _UNDO = "__fleetward_undo"
 
 _RESULT_KEYS = (
     *("failed", "unreachable", "msg", "cluster", "findings", "actions", "available", "upgrade", "health", "roles"),
-    *("status", "stage", "phase", "timeline", "waiting", "causes", "stats", GUARDS),
+    *("status", "stage", "phase", "timeline", "waiting", "causes", "stats", "waivers", "traffic"),
 )
 
 

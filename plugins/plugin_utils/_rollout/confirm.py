@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ...module_utils._engine.record import Progress
 from ...module_utils._model.change import Change, Outcome
 from ...module_utils._model.data import Json, dig
 from ...module_utils._model.findings import CLUSTER, Severity
@@ -68,6 +69,14 @@ def _doubts_on_changes(applied: Sequence[Change], written: Json, read_again: Jso
         yield "change_reverted", f"{counted(len(undone), 'change')} did not hold, such as the one to {name}."
 
 
+def progress_after(plan: Json, read_again: Json) -> Progress:
+    """What the record is to say of a cluster that has been written to and read again."""
+    degraded = dig(read_again, "health", "degraded")
+    if degraded is None:
+        return Progress.WRITTEN
+    return Progress.DEGRADED if set(degraded) - set(plan["degraded"]) else Progress.CONFIRMED
+
+
 def _doubts_on_health(plan: Json, read_again: Json) -> Iterator[tuple[str, str]]:
     degraded = dig(read_again, "health", "degraded")
     if degraded is None:
@@ -76,11 +85,13 @@ def _doubts_on_health(plan: Json, read_again: Json) -> Iterator[tuple[str, str]]
         yield "became_degraded", f"An operator became degraded during the remediation: {one_line('; '.join(newly))}."
 
 
-def reason_to_halt(failed: Sequence[str], max_failures: int, *, is_canary: bool, proven: bool) -> str | None:
-    """`failed` names every cluster that has failed so far, and `proven` is whether this wave made any change."""
+def reason_to_halt(
+    failed_now: Sequence[str], failed: Sequence[str], max_failures: int, *, is_canary: bool, proven: bool
+) -> str | None:
+    """`failed_now` are of this wave, and `failed` of the whole run. `proven` is whether this wave made any change."""
     names = one_line(", ".join(failed), 200)
-    if failed and is_canary:
-        return f"The run stopped before this cluster, since the canary failed: {names}."
+    if failed_now and is_canary:
+        return f"The run stopped before this cluster, since the canary failed: {one_line(', '.join(failed_now), 200)}."
     if is_canary and not proven:
         return "The run stopped before this cluster, since the canary took no change and so proved nothing."
     if len(failed) > max_failures:

@@ -22,4 +22,4 @@ def amend(entry: Json, plan: Json, done: Json | None, halted: str | None) -> Jso
     findings = [*(item for item in notes if item not in findings), *findings]
     not_run = unreached or (plan["refused"] and entry["status"] != Status.INCOMPLETE)
     status = Status.NOT_RUN if not_run else status_of(findings)
-    return {**entry, "status": status.value, "findings": findings, "actions": actions}
+    return {**entry, "status": status.value, "findings": findings, "actions": [*plan["earlier_actions"], *actions]}

@@ -1,79 +1,164 @@
-"""The fleet-wide limits of a remediation, and how they cut a fleet into waves."""
+"""The settings that hold for a whole run. Where hosts disagree, the strictest value counts, or the run is refused."""
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from ...module_utils._errors import InputError
 from ...module_utils._text.display import one_line
 from ...module_utils._text.durations import parse_duration
-from .._config.variables import whole_number
+from ...module_utils._text.spelling import closest
+from .._config.table import default_of
+from .._config.variables import Variables, is_empty, items_of, whole_number
 
-DEFAULTS: dict[str, Any] = {
-    "fleetward_canary": 1,
-    "fleetward_waves": ["10%", "25%"],
-    "fleetward_max_failures": 0,
-    "fleetward_fleet_max_changes": 10000,
-    "fleetward_settle": 0,
-}
+T = TypeVar("T")
+Hosts = Mapping[str, Variables]
+Groups = Mapping[str, Sequence[str]]
+
+_FAIL_ON_FROM_STRICTEST = ("warning", "error", "incomplete", "never")
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """The order in which clusters are changed."""
+
+    stages: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """The hosts of each stage, in the stages' order."""
+    canary: int | frozenset[str] = 1
+    """How many clusters of each stage go first, or which hosts."""
+    waves: tuple[str, ...] = ("100%",)
+
+    @classmethod
+    def of(cls, hosts: Hosts, groups: Groups) -> Order:
+        stages = _agreed(hosts, "fleetward_stages", unset_agrees=lambda _items: True)
+        # A number or a wave's size that one host sets would loosen the default for all the others.
+        canary = _agreed(hosts, "fleetward_canary", unset_agrees=lambda items: not _is_number(items))
+        waves = _agreed(hosts, "fleetward_waves", unset_agrees=lambda _items: False)
+        if not waves or not all(re.fullmatch(r"[1-9][0-9]{0,8}%?", size) for size in waves):
+            raise InputError("fleetward_waves must list sizes above zero, as numbers or percentages: [5, '25%'].")
+        return cls(_stages(stages, groups), _canary(canary, groups), waves)
+
+    def stage_number(self, host: str) -> int:
+        """The first stage that holds the host. One in no stage goes after the last."""
+        for number, members in enumerate(self.stages.values()):
+            if host in members:
+                return number
+        return len(self.stages)
+
+    def stage_name(self, number: int) -> str | None:
+        return list(self.stages)[number] if number < len(self.stages) else None
+
+    def is_named_canary(self, host: str) -> bool:
+        return not isinstance(self.canary, int) and host in self.canary
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    canary: int | tuple[str, ...]
-    """How many clusters go first, or which."""
-    waves: tuple[str, ...]
+    order: Order
     max_failures: int
     fleet_max_changes: int
     settle: float
+    accepted: frozenset[str] = frozenset()
+    """The hosts or cluster ids that an earlier run left degraded, and that the user accepts."""
 
     @classmethod
-    def of(cls, given: Mapping[str, Any], inventory: Collection[str]) -> Settings:
-        values = {name: default if given.get(name) is None else given[name] for name, default in DEFAULTS.items()}
-        waves = _items(values["fleetward_waves"])
-        if not waves or not all(re.fullmatch(r"[1-9][0-9]{0,8}%?", size) for size in waves):
-            raise InputError("fleetward_waves must list sizes above zero, as numbers or percentages: [5, '25%'].")
+    def of(cls, hosts: Hosts, groups: Groups) -> Settings:
+        accepted: set[str] = set()
+        for given in hosts.values():
+            accepted.update(items_of(given.first("fleetward_accept_degraded")))
         return cls(
-            canary=_canary(_items(values["fleetward_canary"]), inventory),
-            waves=waves,
-            max_failures=whole_number(values["fleetward_max_failures"], "fleetward_max_failures"),
-            fleet_max_changes=whole_number(values["fleetward_fleet_max_changes"], "fleetward_fleet_max_changes"),
-            settle=parse_duration(values["fleetward_settle"], "fleetward_settle"),
+            order=Order.of(hosts, groups),
+            max_failures=min(_on_each(hosts, "fleetward_max_failures", whole_number)),
+            fleet_max_changes=min(_on_each(hosts, "fleetward_fleet_max_changes", whole_number)),
+            settle=max(_on_each(hosts, "fleetward_settle", parse_duration)),
+            accepted=frozenset(accepted),
         )
 
-    def cut(self, hosts: Sequence[str]) -> list[list[str]]:
-        """The canaries, then the waves; the last size repeats. With no named canary here, the first host is one."""
-        if isinstance(self.canary, int):
-            canaries = list(hosts[: self.canary])
+
+def strictest_fail_on(levels: Sequence[object]) -> str:
+    """A level that does not exist comes first, so that the report names the mistake."""
+    texts = [str(level) for level in levels]
+    return min(texts, key=lambda text: _FAIL_ON_FROM_STRICTEST.index(text) if text in _FAIL_ON_FROM_STRICTEST else -1)
+
+
+def configured_report_folder(hosts: Hosts) -> str | None:
+    """The one folder that the hosts name. A template is evaluated once, since it may hold the time."""
+    for name in ("fleet_report_dir", "fleetward_report_dir"):
+        by_text: dict[str, str] = {}
+        for host, given in hosts.items():
+            if not is_empty(given.raw(name)):
+                by_text.setdefault(str(given.raw(name)), host)
+        named_by = list(by_text.values())
+        if len(named_by) > 1:
+            raise _disagreement(name, *named_by[:2])
+        if named_by and (folder := hosts[named_by[0]].first(name)):
+            return str(folder)
+    return None
+
+
+def _on_each(hosts: Hosts, name: str, parse: Callable[[Any, str], T]) -> list[T]:
+    """A host that does not set it has the default."""
+    return [parse(given.first(name, default=default_of(name)), name) for given in hosts.values()]
+
+
+def _agreed(hosts: Hosts, name: str, unset_agrees: Callable[[tuple[str, ...]], bool]) -> tuple[str, ...]:
+    """The value of a setting that has no strictest one."""
+    default = items_of(default_of(name))
+    host_by_value: dict[tuple[str, ...], str] = {}
+    unset_on = None
+    for host, given in hosts.items():
+        value = given.first(name)
+        if value is None:
+            unset_on = unset_on or host
         else:
-            canaries = [host for host in hosts if host in self.canary] or list(hosts[:1])
-        first = set(canaries)
-        rest = [host for host in hosts if host not in first]
-        waves: list[list[str]] = []
-        while rest:
-            size = self.waves[min(len(waves), len(self.waves) - 1)]
-            count = math.ceil(len(hosts) * int(size[:-1]) / 100) if size.endswith("%") else int(size)
-            waves.append(rest[:count])
-            del rest[:count]
-        return [canaries, *waves] if canaries else waves
+            host_by_value.setdefault(items_of(value), host)
+    if unset_on and not all(map(unset_agrees, host_by_value)):
+        host_by_value.setdefault(default, unset_on)
+    if len(host_by_value) > 1:
+        raise _disagreement(name, *list(host_by_value.values())[:2])
+    return next(iter(host_by_value), default)
 
 
-def _items(value: object) -> tuple[str, ...]:
-    """A list, or what `-e name=a,b` gives."""
-    items = value if isinstance(value, list) else str(value).split(",")
-    return tuple(str(item).strip() for item in items)
+def _disagreement(name: str, host: str, other: str) -> InputError:
+    return InputError(
+        f"{name} holds for the whole run, but it is not the same on {one_line(host)} and {one_line(other)}; "
+        "set it once, with -e or on the group all."
+    )
 
 
-def _canary(items: tuple[str, ...], inventory: Collection[str]) -> int | tuple[str, ...]:
-    if len(items) == 1 and re.fullmatch(r"[0-9]{1,9}", items[0]):
-        return int(items[0])
+def _is_number(items: tuple[str, ...]) -> bool:
+    return not items or (len(items) == 1 and bool(re.fullmatch(r"[0-9]{1,9}", items[0])))
+
+
+def _stages(names: tuple[str, ...], groups: Groups) -> dict[str, frozenset[str]]:
+    stages = {}
+    for name in names:
+        if name not in groups:
+            raise InputError(f"fleetward_stages must list inventory groups, and {_not_among(name, groups)}")
+        if name in stages:
+            raise InputError(f"fleetward_stages must list each group once, and it has {one_line(name)} twice.")
+        stages[name] = frozenset(groups[name])
+    return stages
+
+
+def _canary(items: tuple[str, ...], groups: Groups) -> int | frozenset[str]:
+    if _is_number(items):
+        return int(items[0]) if items else 0
+    clusters = set(groups.get("openshift_clusters", ()))
+    members = {**groups, **{host: [host] for host in clusters}}
+    named: set[str] = set()
     for name in items:
-        if name not in inventory:
-            raise InputError(
-                f"fleetward_canary must be a number or inventory hosts, and '{one_line(name)}' is neither."
-            )
-    return items or 0
+        if name not in members:
+            raise InputError(f"fleetward_canary must be a number, or hosts and groups, and {_not_among(name, members)}")
+        if not clusters.intersection(members[name]):
+            raise InputError(f"fleetward_canary must name clusters, and the group {one_line(name)} holds none.")
+        named.update(members[name])
+    return frozenset(named)
+
+
+def _not_among(name: str, known: Groups) -> str:
+    likely = closest(name, known)
+    return f"there is no '{one_line(name, 80)}'" + (f"; did you mean {likely}?" if likely else ".")

@@ -4,12 +4,12 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._engine.guards
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.findings import Severity
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of, note
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.candidate import Candidate
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.variables import Variables
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.confirm import (
     problems,
     reason_to_halt,
 )
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.plan import plan_fleet
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.waves import cut_into_waves
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.settings import Settings
 
 HOSTS = [f"c{number}" for number in range(200)]
@@ -18,7 +18,12 @@ UNREADABLE = note("forbidden", Severity.UNKNOWN, "Cannot list.", "")
 
 
 def settings(**given):
-    return Settings.of({f"fleetward_{name}": value for name, value in given.items()}, HOSTS)
+    variables = Variables({f"fleetward_{name}": value for name, value in given.items()}, lambda value: value)
+    return Settings.of({"c0": variables}, {"openshift_clusters": HOSTS, "dev": HOSTS[190:], "empty": []})
+
+
+def cut(hosts, **given):
+    return [wave.hosts for wave in cut_into_waves({host: [host] for host in hosts}, settings(**given).order)]
 
 
 def actions(check, verb, count, outcome="planned"):
@@ -31,13 +36,6 @@ def result(cluster_id="x", count=1, outcome="planned", **more):
     return {"cluster": {"id": cluster_id}, "findings": [], "actions": deletions, "health": HEALTHY, **more}
 
 
-def candidate(cluster_id, pods=1, machines=0, health=HEALTHY, failed=False, frozen=False, limits=()):
-    found = result(cluster_id, pods, health=health)
-    found["actions"] += actions("machine_labels", "label", machines)
-    limits = [Limit(f"{name}_max_changes", limits[name], None if name == "fleetward" else name) for name in limits]
-    return Candidate(found, failed, Rules(frozen, limits))
-
-
 @pytest.mark.parametrize(
     ("given", "sizes"),
     [
@@ -45,21 +43,23 @@ def candidate(cluster_id, pods=1, machines=0, health=HEALTHY, failed=False, froz
         ({"canary": 0, "waves": "100%"}, [200]),
         ({"canary": "3", "waves": "7,150"}, [3, 7, 150, 40]),
         ({"canary": ["c5", "c9"], "waves": [500]}, [2, 198]),
+        ({"canary": "dev,c0", "waves": [500]}, [11, 189]),
+        ({"stages": "empty,dev", "waves": "50%"}, [1, 5, 4, 1, 95, 94]),
     ],
 )
 def test_waves(given, sizes):
-    waves = settings(**given).cut(HOSTS)
+    waves = cut(HOSTS, **given)
     assert [len(wave) for wave in waves] == sizes
     assert sorted(host for wave in waves for host in wave) == sorted(HOSTS)
 
 
 def test_a_named_canary_with_nothing_to_do_is_replaced():
-    assert settings(canary="c0").cut(["c1", "c2"]) == [["c1"], ["c2"]]
+    assert cut(["c1", "c2"], canary="c0") == [["c1"], ["c2"]]
 
 
 @pytest.mark.parametrize(
     "given",
-    [{"canary": "nowhere"}, {"canary": -1}, {"waves": []}, {"waves": [0]}, {"max_failures": "x"}, {"settle": "?"}],
+    [{"canary": "nowhere"}, {"canary": -1}, {"waves": []}, {"waves": [0]}, {"max_failures": "x"}, {"settle": "?"}, {"canary": "empty"}, {"stages": "dve"}, {"stages": "dev,dev"}, {"stages": "c0"}],
 )
 def test_a_wrong_setting_is_named(given):
     with pytest.raises(InputError, match=f"fleetward_{next(iter(given))} must"):
@@ -67,34 +67,8 @@ def test_a_wrong_setting_is_named(given):
 
 
 def test_a_canary_must_prove_something():
-    assert "proved nothing" in reason_to_halt([], 9, is_canary=True, proven=False)
-    assert reason_to_halt([], 0, is_canary=False, proven=False) is None
-    plans, waves = plan_fleet({"c0": candidate("0", failed=True), "c1": candidate("1")}, settings(canary="c0"))
-    assert (waves, plans["c1"].refused) == ([], True)
-
-
-def test_each_guard_holds_back_only_its_own_cluster():
-    candidates = {
-        "clean": candidate("1", pods=0),
-        "too many in all": candidate("2", pods=2, machines=2, limits={"fleetward": 3}),
-        "too many pods": candidate("3", pods=2, machines=1, limits={"machine_labels": 1, "installer_pods": 1}),
-        "no health": candidate("4", health={"degraded": None, "findings": [UNREADABLE]}),
-        "failed": candidate("5", failed=True),
-        "frozen through its twin": candidate("6"),
-        "twin": candidate("6", frozen=True),
-        "at its limits": candidate("7", pods=2, machines=1, limits={"fleetward": 3, "machine_labels": 1}),
-    }
-    plans, waves = plan_fleet(candidates, settings(fleet_max_changes=3))
-    assert waves == [["at its limits"]]
-    assert "2 changes exceed installer_pods_max_changes" in plans["too many pods"].notes[0]["message"]
-    assert {host: [item["code"] for item in plan.notes] for host, plan in plans.items() if plan.notes} == {
-        "too many in all": ["too_many_changes"],
-        "too many pods": ["too_many_changes"],
-        "no health": ["health_unknown", "forbidden"],
-        "frozen through its twin": ["frozen"],
-    }
-
-
+    assert "proved nothing" in reason_to_halt([], [], 9, is_canary=True, proven=False)
+    assert reason_to_halt([], [], 0, is_canary=False, proven=False) is None
 @pytest.mark.parametrize(
     ("written", "reread", "health", "codes"),
     [

@@ -1,0 +1,169 @@
+"""The record of a remediation. It is written as the run goes, so it survives a kill, which the report does not.
+
+    runs/<run id>/run.json                 the run
+    runs/<run id>/clusters/<id>.json       each cluster that the run has begun to change
+
+docs/remediation.md describes the format. Every later release must open it.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from .._errors import InputError
+from .._model.change import Change
+from .._model.data import Json
+from .._text.documents import load_document
+from .._text.files import MIB, write_atomically
+from .backups import folder_name
+
+FORMAT_VERSION = 1
+FOLDER = "runs"
+MAX_SIZE = 128 * MIB
+
+
+class Progress(StrEnum):
+    WRITING = "writing"
+    """The actions are still as planned. The backups tell which of them were sent."""
+    WRITTEN = "written"
+    CONFIRMED = "confirmed"
+    """The cluster was read again, and no operator had become degraded."""
+    DEGRADED = "degraded"
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterRecord:
+    cluster_id: str
+    host: str
+    canary: bool
+    degraded_before: Sequence[str]
+    progress: Progress
+    actions: Sequence[Json]
+
+
+@dataclass(frozen=True, slots=True)
+class RunRecord:
+    id: str
+    """Ids sort in the order in which their runs started."""
+    started_at: str
+    report_dir: str
+    plans: Sequence[str] = ()
+    """The `generated_at` of each approved plan."""
+    finished_at: str | None = None
+    """Set only when the run reached its last wave and no cluster failed."""
+    recovered: Sequence[str] = ()
+    accepted: Sequence[str] = ()
+    """The ids of clusters that an earlier run left in doubt, and that this one found well or was told to accept."""
+    clusters: Mapping[str, ClusterRecord] = field(default_factory=dict)
+
+    def to_dict(self) -> Json:
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.name != "clusters"}
+
+
+def new_run_id(now: datetime) -> str:
+    return f"{now:%Y%m%dT%H%M%S}.{now.microsecond // 1000:03}Z-{secrets.token_hex(2)}"
+
+
+def save_run(folders: Iterable[str], run: RunRecord) -> None:
+    for folder in folders:
+        _save(Path(folder, FOLDER, run.id, "run.json"), run.to_dict())
+
+
+def save_cluster(folders: Iterable[str], run_id: str, cluster: ClusterRecord) -> None:
+    for folder in folders:
+        _save(Path(folder, FOLDER, run_id, "clusters", f"{folder_name(cluster.cluster_id)}.json"), asdict(cluster))
+
+
+def read_runs(folder: str | Path) -> list[RunRecord]:
+    """The runs that are recorded in a report folder or beside a plan, oldest first."""
+    runs = []
+    for run_folder in _entries(Path(folder, FOLDER)):
+        cluster_files = [path for path in _entries(run_folder / "clusters") if path.suffix == ".json"]
+        if cluster_files or (run_folder / "run.json").exists():
+            clusters = [_read_cluster(path) for path in cluster_files]
+            runs.append(_read_run(run_folder / "run.json", clusters))
+    return sorted(runs, key=lambda run: run.id)
+
+
+def _save(path: Path, content: Json) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, json.dumps({"format_version": FORMAT_VERSION, **content}).encode())
+    except OSError as error:
+        raise InputError(f"The run's record cannot be saved in {path.parent}: {error.strerror}.") from None
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return [folder / name for name in sorted(os.listdir(folder))]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise InputError(f"The record of earlier runs in {folder} cannot be read: {error.strerror}.") from None
+
+
+def _read_run(path: Path, clusters: Sequence[ClusterRecord]) -> RunRecord:
+    data = _load(path)
+    try:
+        return RunRecord(
+            id=_text(data["id"]),
+            started_at=_text(data["started_at"]),
+            report_dir=_text(data["report_dir"]),
+            plans=_texts(data["plans"]),
+            finished_at=data["finished_at"],
+            recovered=_texts(data["recovered"]),
+            accepted=_texts(data["accepted"]),
+            clusters={cluster.cluster_id: cluster for cluster in clusters},
+        )
+    except (KeyError, TypeError):
+        raise _damaged(path) from None
+
+
+def _read_cluster(path: Path) -> ClusterRecord:
+    data = _load(path)
+    try:
+        for action in data["actions"]:
+            Change.from_dict(action)
+        return ClusterRecord(
+            cluster_id=_text(data["cluster_id"]),
+            host=_text(data["host"]),
+            canary=bool(data["canary"]),
+            degraded_before=_texts(data["degraded_before"]),
+            progress=Progress(data["progress"]),
+            actions=list(data["actions"]),
+        )
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise _damaged(path) from None
+
+
+def _load(path: Path) -> Json:
+    data = load_document(str(path), "record", MAX_SIZE)
+    if not isinstance(data, dict) or "format_version" not in data:
+        raise _damaged(path)
+    if data["format_version"] != FORMAT_VERSION:
+        raise InputError(f"The record {path} is not of format_version {FORMAT_VERSION}, which this release reads.")
+    return data
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError("It must be text.")
+    return value
+
+
+def _texts(values: Any) -> list[str]:
+    if not isinstance(values, list):
+        raise TypeError("It must be a list.")
+    return [_text(value) for value in values]
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"The record {path} is damaged; restore it, or look at that run's clusters and then remove it.")

@@ -1,0 +1,58 @@
+"""Every host's variables as its own task would see them, for the steps that run once for the whole fleet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from ansible.template import Templar
+
+from ...module_utils._model.data import Json
+from .inventory import Inventory
+from .variables import Variables
+
+CLUSTERS_GROUP = "openshift_clusters"
+
+
+class Fleet:
+    """`hostvars` alone would not do: it lacks the variables of the play, of an import and of a role."""
+
+    def __init__(self, task: Any, task_vars: Json) -> None:
+        self.task = task
+        self.inventory = Inventory(task_vars["hostvars"])
+        self.hosts = [str(host) for host in task_vars["ansible_play_hosts_all"]]
+        """The hosts of this play, after any --limit."""
+        self._known: dict[str, Variables] = {}
+
+    @property
+    def clusters(self) -> list[str]:
+        """Every host in the group of clusters, whether or not it is in this play."""
+        return self.inventory.groups.get(CLUSTERS_GROUP, [])
+
+    def variables(self, host: str) -> Variables:
+        if host not in self._known:
+            self._known[host] = self._load(host)
+        return self._known[host]
+
+    def variables_if_run_from(self, folder: str, host: str) -> Variables:
+        """What the host's variables would be if the play were in `folder`, beside its group_vars and host_vars."""
+        with self._playbook_folder(folder):
+            return self._load(host)
+
+    def _load(self, host: str) -> Variables:
+        manager, loader = self.inventory.variable_manager, self.inventory.loader
+        own: Mapping[str, Any] = manager.get_vars(
+            play=self.task.get_play(), host=self.inventory.host(host), task=self.task
+        )
+        return Variables(own, Templar(loader=loader, variables=own).template)
+
+    @contextmanager
+    def _playbook_folder(self, folder: str) -> Iterator[None]:
+        loader = self.inventory.loader
+        before = loader.get_basedir()
+        loader.set_basedir(folder)
+        try:
+            yield
+        finally:
+            loader.set_basedir(before)

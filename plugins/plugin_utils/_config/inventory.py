@@ -1,0 +1,76 @@
+"""Ansible's inventory: its hosts and groups, and what each of them sets before precedence picks one value.
+
+Ansible has no public way to reach its inventory from a task, so this file alone takes it from `hostvars`.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ansible.vars.plugins import get_vars_from_path
+
+
+@dataclass(frozen=True, slots=True)
+class Layer:
+    """The variables that one group or host sets in one place: the inventory itself, or a vars folder."""
+
+    name: str
+    is_group: bool
+    variables: Mapping[str, Any]
+
+    def __str__(self) -> str:
+        return f"the {'group' if self.is_group else 'host'} {self.name}"
+
+
+class Inventory:
+    def __init__(self, hostvars: Any) -> None:
+        self._manager = hostvars._inventory
+        self.variable_manager = hostvars._variable_manager
+        self.loader = hostvars._loader
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The hosts of each group, in inventory order, with those of its children."""
+        return {str(group): [str(host) for host in hosts] for group, hosts in self._manager.get_groups_dict().items()}
+
+    @property
+    def host_names(self) -> list[str]:
+        return [str(name) for name in self._manager.hosts]
+
+    def host(self, name: str) -> Any:
+        return self._manager.get_host(name)
+
+    def group(self, name: str) -> Any:
+        return self._manager.groups[name]
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """The files and folders that were given with -i."""
+        return [os.path.abspath(source) for source in self._manager._sources if source and os.path.exists(source)]
+
+    @cached_property
+    def folders(self) -> list[str]:
+        """Where Ansible looks for group_vars and host_vars: beside each inventory, and beside the play."""
+        beside_sources = [source if os.path.isdir(source) else os.path.dirname(source) for source in self.sources]
+        return list(dict.fromkeys(map(os.path.realpath, [*beside_sources, self.loader.get_basedir()])))
+
+    def layers_of_host(self, name: str) -> list[Layer]:
+        return self._layers(self.host(name), is_group=False)
+
+    def layers_of_group(self, name: str) -> list[Layer]:
+        return self._layers(self.group(name), is_group=True)
+
+    def layers_that_reach(self, host: str) -> list[Layer]:
+        """The layers of each of the host's groups, and then its own."""
+        layers = []
+        for group in self.host(host).get_groups():
+            layers += self.layers_of_group(group.name)
+        return layers + self.layers_of_host(host)
+
+    def _layers(self, entity: Any, *, is_group: bool) -> list[Layer]:
+        places = [entity.vars, *(get_vars_from_path(self.loader, path, [entity], "task") for path in self.folders)]
+        return [Layer(str(entity.name), is_group, variables) for variables in places if variables]

@@ -1,0 +1,113 @@
+"""Everything that a remediation or an undo decides before its first write, from the variables and the readings."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ...module_utils._errors import InputError
+from ...module_utils._model.data import Json
+from .._config.fleet import Fleet
+from .._config.unseen_guards import waivers_for_missing_hosts
+from .._report.verdict import failing_severities
+from .cluster_plan import NO_WRITES_TO_A_GATHER, ClusterPlan, all_limits, doubt_about_twins, strictest_freeze
+from .fleet_plan import FleetPlan
+from .history import History
+from .plan import plan_clusters, plan_rollout
+from .protection import Protections
+from .reading import Reading
+from .settings import Settings
+from .survey import survey
+from .twins import AskId, Host, find_twins
+
+_MOST_REFUSALS_TOLD = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    plan: FleetPlan
+    settings: Settings | None = None
+    """None when they cannot be used, which refuses the run."""
+    history: History | None = None
+    plans: Sequence[str] = ()
+    """The `generated_at` of each approved plan."""
+    plan_folders: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Decider:
+    fleet: Fleet
+    readings: Mapping[str, Reading]
+    doubts: Sequence[str]
+    """Those of the review of the variables."""
+    locate: Callable[[str], str]
+    ask_id: AskId
+
+    def remediation(self, report_dir: str) -> Decision:
+        protections = Protections(self.locate)
+        hosts = survey(self.fleet, self.readings, protections)
+        twins = find_twins(hosts, self.ask_id)
+        plan = plan_clusters(hosts, twins)
+        planned = [change for cluster in plan.clusters.values() for change in cluster.changes if change.is_planned]
+        refusals = [*self.doubts, *twins.refusals]
+        for host in self.readings.keys() & protections.plan_errors.keys():
+            # A plan that cannot be used refuses the whole run, and is no fault of this cluster's.
+            plan.clusters[host] = ClusterPlan(self.readings[host].identity.id, self.readings[host].changes)
+            refusals.append(protections.plan_errors[host])
+        plans = _plans_of(hosts)
+        plan_folders = list(dict.fromkeys(os.path.dirname(path) for path in protections.plan_paths))
+        settings, history = None, None
+        try:
+            refusals += waivers_for_missing_hosts(self.fleet, protections.waivers, planned)
+            self._check_fail_on()
+            settings = Settings.of(
+                {host: self.fleet.variables(host) for host in self.readings}, self.fleet.inventory.groups
+            )
+            history = History.read(report_dir, plan_folders, plans)
+        except InputError as error:
+            refusals.append(str(error))
+        for refusal in list(dict.fromkeys(refusals))[:_MOST_REFUSALS_TOLD]:
+            plan.refuse(refusal)
+        if settings and history:
+            plan_rollout(plan, hosts, twins, settings, history)
+        return Decision(plan, settings, history, plans, plan_folders)
+
+    def undo(self) -> dict[str, Json]:
+        """For each host: its `frozen` and `max_changes`, its `refusal`, or the twin that it is `undone_as`."""
+        hosts = survey(self.fleet, self.readings, Protections(self.locate, to_undo=True))
+        twins = find_twins(hosts, self.ask_id, to_undo=True)
+        refusals = [*self.doubts, *twins.refusals]
+        try:
+            self._check_fail_on()
+        except InputError as error:
+            refusals.append(str(error))
+        plans = {}
+        for host in hosts:
+            if host.reading:
+                same_cluster = twins.by_cluster.get(host.cluster_id or "", [host])
+                plans[host.name] = _undo_plan(host, host.reading, same_cluster, refusals)
+        return plans
+
+    def _check_fail_on(self) -> None:
+        """A mistake in it would otherwise show only after the writes."""
+        for host in self.readings:
+            failing_severities(self.fleet.variables(host).first("fleetward_fail_on", default="incomplete"))
+
+
+def _plans_of(hosts: Sequence[Host]) -> list[str]:
+    approvals = (approval for host in hosts if host.reading for approval in host.protection.approvals.values())
+    return sorted({approval.generated_at for approval in approvals if approval.generated_at})
+
+
+def _undo_plan(host: Host, reading: Reading, same_cluster: Sequence[Host], refusals: Sequence[str]) -> Json:
+    twins = [each for each in same_cluster if each is not host]
+    if reading.is_gather:
+        return {"refusal": NO_WRITES_TO_A_GATHER}
+    if refusal := host.protection.error or next(iter(refusals), None) or doubt_about_twins(twins):
+        return {"refusal": refusal}
+    writer = next((each for each in same_cluster if each.can_write and each.cluster_id), host)
+    if writer is not host:
+        return {"undone_as": writer.name}
+    limit = min(limit.most for limit in all_limits(host, twins) if limit.check is None)
+    return {"frozen": strictest_freeze(host, twins), "max_changes": limit}

@@ -1,0 +1,111 @@
+"""What earlier runs with the same report folder or the same plan mean for this one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...module_utils._engine import backups
+from ...module_utils._engine.record import ClusterRecord, Progress, RunRecord, read_runs
+from ...module_utils._model.change import Change, Outcome
+from ...module_utils._model.data import Json
+from ...module_utils._text.durations import format_time
+from .reading import Reading
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedCluster:
+    """A cluster that an earlier run has changed, and whose health this run must look at first."""
+
+    run_id: str
+    record: ClusterRecord
+    is_in_doubt: bool
+    """It became degraded, or the run was stopped before it could tell. No later run has found it well."""
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    runs: Sequence[RunRecord] = ()
+    """Oldest first."""
+    resumed: Collection[str] = ()
+    """The ids of the runs that this one carries on. Its report shows what they have done."""
+    of_this_plan: Collection[str] = ()
+    backup_folders: Mapping[str, Path] = field(default_factory=dict)
+    """By run id."""
+
+    @classmethod
+    def read(cls, report_dir: str, plan_folders: Sequence[str], plans: Collection[str]) -> History:
+        """`plans` are the `generated_at` of this run's approved plans."""
+        here = {run.id: run for run in read_runs(report_dir)}
+        elsewhere = {run.id: run for folder in plan_folders if folder != report_dir for run in read_runs(folder)}
+        runs = sorted({**elsewhere, **here}.values(), key=lambda run: run.id)
+        of_this_plan = {run.id for run in runs if not set(plans).isdisjoint(run.plans)}
+        resumed = _unfinished([run for run in runs if run.id in here or run.id in of_this_plan])
+        if resumed or not of_this_plan.isdisjoint(here):
+            resumed |= of_this_plan
+        backup_folders = {}
+        for run in runs:
+            # A report folder may have been moved since.
+            is_gone = run.id in here and not Path(run.report_dir).is_dir()
+            backup_folders[run.id] = Path(report_dir if is_gone else run.report_dir, "backup")
+        return cls(runs, resumed, of_this_plan, backup_folders)
+
+    def changed_clusters(self) -> dict[str, ChangedCluster]:
+        """By cluster id. An operator can take a while to say that it is degraded, so those that passed count too."""
+        changed: dict[str, ChangedCluster] = {}
+        for run in self.runs:
+            for cluster_id in run.accepted:
+                changed.pop(cluster_id, None)
+            for cluster_id in changed.keys() & run.recovered:
+                changed[cluster_id] = replace(changed[cluster_id], is_in_doubt=False)
+            for cluster_id, record in run.clusters.items():
+                changed[cluster_id] = ChangedCluster(run.id, record, record.progress is not Progress.CONFIRMED)
+        related = {*self.resumed, *self.of_this_plan}
+        return {key: each for key, each in changed.items() if each.is_in_doubt or each.run_id in related}
+
+    def cluster_id_of(self, host: str) -> str | None:
+        """For a host that this run could not read."""
+        ids = [record.cluster_id for run in self.runs for record in run.clusters.values() if record.host == host]
+        return ids[-1] if ids else None
+
+    def done_to(self, cluster_id: str, reading: Reading) -> Iterator[Json]:
+        """The actions that related runs have made on a cluster, each with its `run` and time."""
+        for run in self.runs:
+            record = run.clusters.get(cluster_id)
+            if record is None or (run.id not in self.resumed and run.id not in self.of_this_plan):
+                continue
+            applied = [action for action in record.actions if action["outcome"] == Outcome.APPLIED]
+            yield from applied
+            if any(action["outcome"] in (Outcome.PLANNED, Outcome.FAILED) for action in record.actions):
+                yield from self._sent_without_an_answer(run, cluster_id, applied, reading)
+
+    def _sent_without_an_answer(
+        self, run: RunRecord, cluster_id: str, applied: Sequence[Json], reading: Reading
+    ) -> Iterator[Json]:
+        """A backup is saved just before its change is sent. If the change is no longer needed, it has landed."""
+        settled = {(action["check"], action["resource"]["uid"]) for action in applied}
+        settled.update((change.check, change.uid) for change in reading.changes)
+        for change in backups.read_all(self.backup_folders[run.id], cluster_id, run.id):
+            if not isinstance(change, Change) or (change.check, change.uid) in settled:
+                continue
+            if change.check in reading.fixes_read_in_full:
+                yield stamped(change.ended(Outcome.APPLIED).to_dict(), run.id)
+            else:
+                reason = "A run was stopped as it sent this change, and this one cannot tell whether it was made."
+                yield {**change.ended(Outcome.FAILED, reason).to_dict(), "run": run.id}
+
+
+def stamped(action: Json, run_id: str) -> Json:
+    """An applied action with the run that made it, and when."""
+    if action["outcome"] != Outcome.APPLIED or not action.get("backup"):
+        return action
+    return {**action, "run": run_id, "applied_at": format_time(backups.saved_at(action["backup"]))}
+
+
+def _unfinished(runs: Sequence[RunRecord]) -> set[str]:
+    """The runs since the last one that finished."""
+    ids: set[str] = set()
+    for run in runs:
+        ids = set() if run.finished_at else {*ids, run.id}
+    return ids

@@ -1,0 +1,85 @@
+"""How a run carries on from earlier ones: it shows what they did, and does not pass a cluster that they harmed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from ...module_utils._model.change import Outcome
+from ...module_utils._model.findings import Severity
+from ...module_utils._text.display import one_line
+from .._results.entries import note
+from .cluster_plan import ClusterPlan
+from .fleet_plan import FleetPlan
+from .history import ChangedCluster, History
+from .reading import Reading
+from .settings import Settings
+from .twins import Host
+
+ACCEPT = "fleetward_accept_degraded"
+
+
+def add_earlier_runs(plan: FleetPlan, hosts: Mapping[str, Host], history: History) -> None:
+    """An approved change that an earlier run has made is told as made, and not as one that is no longer right."""
+    for name, cluster in plan.clusters.items():
+        reading = hosts[name].reading or Reading({})
+        if cluster.duplicate or reading.is_gather:
+            continue
+        cluster_id = cluster.cluster_id or history.cluster_id_of(name)
+        done = list(history.done_to(cluster_id, reading)) if cluster_id else []
+        cluster.earlier_actions = [action for action in done if action["run"] in history.resumed]
+        still_needed = {(change.check, change.uid) for change in reading.changes}
+        made = {(action["check"], action["resource"]["uid"]): action for action in done}
+        remaining = []
+        for change in cluster.changes:
+            key = change.check, change.uid
+            if key in still_needed or key not in made:
+                remaining.append(change)
+            elif made[key]["run"] not in history.resumed and "applied_at" in made[key]:
+                reason = f"The run {made[key]['run']} made it at {made[key]['applied_at']}."
+                remaining.append(change.ended(Outcome.SKIPPED, reason))
+        cluster.changes = remaining
+
+
+def check_changed_clusters(
+    plan: FleetPlan, names: Mapping[str, list[str]], settings: Settings, changed: Mapping[str, ChangedCluster]
+) -> None:
+    """A cluster that became degraded stops each later run as it stopped the first, until it is well or accepted."""
+    host_by_id = {cluster.cluster_id: name for name, cluster in plan.clusters.items() if cluster.degraded is not None}
+    has_failed_canary = False
+    for cluster_id, earlier in changed.items():
+        host = host_by_id.get(cluster_id)
+        degraded_now = plan.clusters[host].degraded if host else None
+        newly = sorted(set(degraded_now or ()) - set(earlier.record.degraded_before))
+        if not newly and (host or not earlier.is_in_doubt):
+            plan.recovered += [cluster_id] if earlier.is_in_doubt else []
+        elif not settings.accepted.isdisjoint([cluster_id, earlier.record.host, *names.get(host or "", ())]):
+            plan.accepted.append(cluster_id)
+            _note_acceptance(plan.clusters.get(host or ""), newly)
+        else:
+            plan.still_degraded.append(host or earlier.record.host)
+            has_failed_canary = has_failed_canary or earlier.record.canary
+            _note_failure(plan.clusters.get(plan.still_degraded[-1]), earlier, newly)
+    if has_failed_canary or len(plan.still_degraded) > settings.max_failures:
+        listed = one_line(",".join(plan.still_degraded), 200)
+        message = f"Nothing was written: an earlier run changed {listed}, which is degraded since or was not read now."
+        plan.hold_back(message, f"Put that right and include it in the run, or accept it with {ACCEPT}={listed}.")
+
+
+def _note_acceptance(cluster: ClusterPlan | None, newly: Sequence[str]) -> None:
+    if cluster:
+        message = f"{ACCEPT} accepts that these are degraded since an earlier run: {one_line('; '.join(newly))}."
+        cluster.notes.append(note("degraded_accepted", Severity.INFO, message, "None is needed."))
+
+
+def _note_failure(cluster: ClusterPlan | None, earlier: ChangedCluster, newly: Sequence[str]) -> None:
+    if cluster is None:
+        return
+    remedy = f"Put the operators right or undo that run. To go on regardless, name this host in {ACCEPT}."
+    if newly:
+        message = (
+            f"An operator became degraded with the run {earlier.run_id}, and still is: {one_line('; '.join(newly))}."
+        )
+        cluster.skip(note("still_degraded", Severity.UNKNOWN, message, remedy))
+    else:
+        message = f"The run {earlier.run_id} changed this cluster and did not find it well, and its health is unknown."
+        cluster.skip(note("unconfirmed", Severity.UNKNOWN, message, remedy))

@@ -1,0 +1,57 @@
+"""Cuts the clusters that have something to change into stages, and each stage into a canary and waves."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...module_utils._model.data import Json
+from .settings import Order
+
+
+@dataclass(frozen=True, slots=True)
+class Wave:
+    stage: str | None
+    """None for the clusters that are in no stage."""
+    canary: bool
+    hosts: Sequence[str]
+
+    def to_dict(self) -> Json:
+        return {"stage": self.stage, "canary": self.canary, "hosts": list(self.hosts)}
+
+
+def stage_of(names: Sequence[str], order: Order) -> int:
+    """`names` are all the hosts of one cluster. It waits for the latest of their stages."""
+    return max(order.stage_number(name) for name in names)
+
+
+def cut_into_waves(clusters: Mapping[str, Sequence[str]], order: Order) -> list[Wave]:
+    """`clusters` has each host that is to write, with all the hosts that reach the same cluster."""
+    by_stage: dict[int, list[str]] = {}
+    for host, names in clusters.items():
+        by_stage.setdefault(stage_of(names, order), []).append(host)
+    waves = []
+    for number, hosts in sorted(by_stage.items()):
+        stage = order.stage_name(number)
+        if isinstance(order.canary, int):
+            canaries = hosts[: order.canary]
+        else:
+            # When no named canary of this stage has anything to change, its first cluster stands in.
+            canaries = [host for host in hosts if any(map(order.is_named_canary, clusters[host]))] or hosts[:1]
+        if canaries:
+            waves.append(Wave(stage, True, canaries))
+        waves += [Wave(stage, False, batch) for batch in _batches(hosts, set(canaries), order.waves)]
+    return waves
+
+
+def _batches(hosts: Sequence[str], canaries: set[str], sizes: Sequence[str]) -> list[list[str]]:
+    """The last size repeats. A percentage is of all the stage's clusters."""
+    waiting = [host for host in hosts if host not in canaries]
+    batches: list[list[str]] = []
+    while waiting:
+        size = sizes[min(len(batches), len(sizes) - 1)]
+        count = math.ceil(len(hosts) * int(size[:-1]) / 100) if size.endswith("%") else int(size)
+        batches.append(waiting[:count])
+        del waiting[:count]
+    return batches
