@@ -74,7 +74,7 @@ SECTIONS: dict[str, tuple[Variable, ...]] = {
         _guard("fleetward_check_options", None, "By check id: `severity`, `grace_period` and its own options."),
         _guard("fleetward_fixes", [*DEFAULT_FIXES], "The checks that may plan and make changes.", "skip_fixes"),
         Variable("fleetward_target_version", None, "The version that you mean to update to, such as `4.19`."),
-        _guard("fleetward_waivers", None, "Findings that you accept for a time, or files of them.", "waive"),
+        _guard("fleetward_waivers", None, "Findings that you accept for a time, or files of them."),
     ),
     "Guards": (
         _guard("fleetward_approved", None, "An audit's `fleet.json`. Only its changes are made.", "plan"),

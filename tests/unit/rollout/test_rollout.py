@@ -1,16 +1,15 @@
 import pytest
 
-from ansible_collections.fleetward.openshift.plugins.module_utils._engine.guards import Limit, Rules
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.findings import Severity
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of, note
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.variables import Variables
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of, note
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.confirm import (
     problems,
     reason_to_halt,
 )
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.waves import cut_into_waves
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.settings import Settings
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._rollout.waves import cut_into_waves
 
 HOSTS = [f"c{number}" for number in range(200)]
 HEALTHY = {"degraded": ["ClusterOperator/dns: Degraded"], "findings": []}
@@ -59,7 +58,18 @@ def test_a_named_canary_with_nothing_to_do_is_replaced():
 
 @pytest.mark.parametrize(
     "given",
-    [{"canary": "nowhere"}, {"canary": -1}, {"waves": []}, {"waves": [0]}, {"max_failures": "x"}, {"settle": "?"}, {"canary": "empty"}, {"stages": "dve"}, {"stages": "dev,dev"}, {"stages": "c0"}],
+    [
+        {"canary": "nowhere"},
+        {"canary": -1},
+        {"waves": []},
+        {"waves": [0]},
+        {"max_failures": "x"},
+        {"settle": "?"},
+        {"canary": "empty"},
+        {"stages": "dve"},
+        {"stages": "dev,dev"},
+        {"stages": "c0"},
+    ],
 )
 def test_a_wrong_setting_is_named(given):
     with pytest.raises(InputError, match=f"fleetward_{next(iter(given))} must"):
@@ -69,6 +79,8 @@ def test_a_wrong_setting_is_named(given):
 def test_a_canary_must_prove_something():
     assert "proved nothing" in reason_to_halt([], [], 9, is_canary=True, proven=False)
     assert reason_to_halt([], [], 0, is_canary=False, proven=False) is None
+
+
 @pytest.mark.parametrize(
     ("written", "reread", "health", "codes"),
     [

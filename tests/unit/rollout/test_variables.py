@@ -69,7 +69,10 @@ def test_a_near_miss_is_refused(name, meant):
     ("variables", "warned_of"),
     [
         ({"fleetward_token": 1, "fleetward_owner": 1}, ["fleetward_token", "fleetward_owner"]),
-        ({"fleetward_kubeconfig_dir": 1, "machine_labels_ticket": 1}, ["fleetward_kubeconfig_dir", "machine_labels_ticket"]),
+        (
+            {"fleetward_kubeconfig_dir": 1, "machine_labels_ticket": 1},
+            ["fleetward_kubeconfig_dir", "machine_labels_ticket"],
+        ),
         ({"fleetward_frozen": True, "fleetward_frozen_until": "March"}, ["fleetward_frozen_until"]),
         ({"fleetward_frozen": "{{ inventory_hostname in fleetward_frozen_hosts }}", "fleetward_frozen_hosts": []}, []),
         ({"installer_pods_before_result": 1, "frozen": 1, "max_changes": 1, "db_frozen": 1, "lab_name": 1}, []),
