@@ -309,6 +309,9 @@ def insights(records=(), **gatherers):
 
 
 NONE = {"records_count": 0, "errors": None}
+OPERATORS = "config/clusteroperator/operator.openshift.io"
+WITH_STATUS = {f"{OPERATORS}/etcd/cluster.json": {"metadata": {"name": "cluster"}, "status": {}}}
+ROUTER = {f"{OPERATORS}/ingresscontroller/ns/a.json": {"name": "a", "spec": {}}}
 WAITING = {"config/certificatesigningrequests/c.json": {"ObjectMeta": {"name": "c"}, "Spec": {}, "Status": {}}}
 MANY_BUDGETS = {f"config/pdbs/a/{n}.json": {"metadata": {"name": f"{n:02}", "namespace": "a"}} for n in range(100)}
 
@@ -320,7 +323,9 @@ MANY_BUDGETS = {f"config/pdbs/a/{n}.json": {"metadata": {"name": f"{n:02}", "nam
         (insights(), by_kind("v1", "Node"), ["n1"]),
         (insights(nodes={"records_count": 3}), Read(NODES), ["n1", "..."]),
         (insights(nodes={"records_count": 1, "errors": ["too large"]}), Read(NODES), ["n1", "..."]),
-        (insights(), Read(operator_api("Etcd"), name="cluster"), ["cluster"]),
+        (insights(), Read(operator_api("Etcd"), name="cluster"), ["cluster", "..."]),
+        (insights(WITH_STATUS), Read(operator_api("Etcd"), name="cluster"), ["cluster"]),
+        (insights(ROUTER), by_kind("operator.openshift.io/v1", "IngressController", namespace="ns"), ["a", "..."]),
         (insights(), by_kind("nmstate.io/v1", "State"), ["n1", "..."]),
         (insights(), Read(PODS, "apps"), ["web", "..."]),
         (insights(), Read(PODS, "apps", "healthy"), "not_collected"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
@@ -15,113 +15,24 @@ from ..._model.source import Read
 from .contents import Contents, GatherFile, Unreadable
 from .documents import parse_documents
 from .dump import Extras
+from .insights_kinds import KINDS, KeptKind
 from .names import in_words
 from .objects import DamagedFile, Found, ObjectStore, PackedObject, group_of
-
-
-@dataclass(frozen=True, slots=True)
-class _Kind:
-    path: str
-    """A regular expression for its files, without their ending."""
-    api_version: str
-    kind: str
-    gatherer: str
-    """Its name in insights-operator/gathers.json."""
-    selection: str | None = None
-    """What is kept, if not all."""
-    most: int | None = None
-    """The number at which the gatherer stops."""
 
 
 class _Record(NamedTuple):
     file: GatherFile
     api_version: str
     kind: str
+    namespace: str | None = None
 
 
-_CONFIG = "config.openshift.io/v1"
-_MACHINE_API = "machine.openshift.io/v1beta1"
-_MACHINE_CONFIG = "machineconfiguration.openshift.io/v1"
-_ADMISSION = "admissionregistration.k8s.io/v1"
-_KINDS = (
-    _Kind("config/version", _CONFIG, "ClusterVersion", "version"),
-    _Kind("config/infrastructure", _CONFIG, "Infrastructure", "infrastructures"),
-    _Kind("config/apiserver", _CONFIG, "APIServer", "cluster_apiserver"),
-    _Kind("config/authentication", _CONFIG, "Authentication", "authentication"),
-    _Kind("config/featuregate", _CONFIG, "FeatureGate", "feature_gates"),
-    _Kind("config/image", _CONFIG, "Image", "image"),
-    _Kind("config/ingress", _CONFIG, "Ingress", "ingress"),
-    _Kind("config/network", _CONFIG, "Network", "networks"),
-    _Kind("config/oauth", _CONFIG, "OAuth", "oauths"),
-    _Kind("config/proxy", _CONFIG, "Proxy", "proxies"),
-    _Kind("config/schedulers/[^/]+", _CONFIG, "Scheduler", "schedulers"),
-    _Kind("config/clusteroperator/[^/]+", _CONFIG, "ClusterOperator", "operators"),
-    _Kind("config/node/[^/]+", "v1", "Node", "nodes"),
-    _Kind(
-        "config/pod/[^/]+/[^/]+",
-        "v1",
-        "Pod",
-        "operators_pods_and_events",
-        "only some pods, mostly those of unhealthy operators",
-    ),
-    _Kind(
-        "config/persistentvolumes/[^/]+",
-        "v1",
-        "PersistentVolume",
-        "monitoring_persistent_volumes",
-        "only the persistent volumes of the monitoring stack",
-    ),
-    _Kind("config/pdbs/.+", "policy/v1", "PodDisruptionBudget", "pdbs", most=100),
-    _Kind("config/storage/storageclasses/[^/]+", "storage.k8s.io/v1", "StorageClass", "storage_classes"),
-    _Kind("config/machines/.+", _MACHINE_API, "Machine", "machines"),
-    _Kind("machinesets/.+", _MACHINE_API, "MachineSet", "machine_sets"),
-    _Kind("config/machinehealthchecks/.+", _MACHINE_API, "MachineHealthCheck", "machine_healthchecks"),
-    _Kind(
-        "config/controlplanemachinesets/.+",
-        "machine.openshift.io/v1",
-        "ControlPlaneMachineSet",
-        "control_plane_machine_sets",
-    ),
-    _Kind("config/machineconfigpools/[^/]+", _MACHINE_CONFIG, "MachineConfigPool", "machine_config_pools"),
-    _Kind(
-        "config/machineconfigs/[^/]+",
-        _MACHINE_CONFIG,
-        "MachineConfig",
-        "machine_configs",
-        "only some MachineConfigs, without their files",
-    ),
-    _Kind(
-        "config/mutatingwebhookconfigurations/[^/]+",
-        _ADMISSION,
-        "MutatingWebhookConfiguration",
-        "mutating_webhook_configurations",
-    ),
-    _Kind(
-        "config/validatingwebhookconfigurations/[^/]+",
-        _ADMISSION,
-        "ValidatingWebhookConfiguration",
-        "validating_webhook_configurations",
-    ),
-    _Kind("config/crd/[^/]+", "apiextensions.k8s.io/v1", "CustomResourceDefinition", "crds", "only two CRDs"),
-    _Kind(
-        "config/certificatesigningrequests/[^/]+",
-        "certificates.k8s.io/v1",
-        "CertificateSigningRequest",
-        "certificate_signing_requests",
-        "only the certificate requests that have no valid certificate, without the request itself",
-    ),
-    _Kind(
-        "config/subscriptions/.+",
-        "operators.coreos.com/v1alpha1",
-        "Subscription",
-        "subscriptions",
-        "subscriptions without their status",
-    ),
+_OPERATOR_RESOURCE = re.compile(
+    r"config/clusteroperator/(?P<group>[^/]+)/(?P<kind>[^/]+)/(?:(?P<namespace>[^/]+)/)?[^/]+"
 )
-_OPERATOR_RESOURCE = re.compile(r"config/clusteroperator/(?P<group>[^/]+)/(?P<kind>[^/]+)/.+")
 _WITHHELD = "eHh4eA=="
 """`xxxx` in base64, which is how Insights hides other values."""
-_HAS_OWN_RULE = re.compile("|".join([*(known.path for known in _KINDS), _OPERATOR_RESOURCE.pattern]))
+_HAS_OWN_RULE = re.compile("|".join([*(known.path for known in KINDS), _OPERATOR_RESOURCE.pattern]))
 _LANDMARK = re.compile(r"((?:.*/)?)(?:insights-operator/gathers|config/(?:version|clusteroperator/[^/]+))\.json")
 # The path has these kinds in lower case, and some releases leave them out of the file.
 _OPERATOR_KINDS = (
@@ -147,29 +58,33 @@ class Insights:
         self._extras = Extras(file for path, file in self._files.items() if not _HAS_OWN_RULE.fullmatch(path))
 
     def find(self, read: Read) -> Found:
-        for known in _KINDS:
+        for known in KINDS:
             if (group_of(known.api_version), known.kind) == (read.api.group, read.api.kind):
-                return self._find_known(read, known)
+                found = self._find_known(read, known)
+                is_trimmed = known.omission and found.objects
+                return replace(found, omission=f"Insights leaves out {known.omission}.") if is_trimmed else found
         records = self._operator_resources(read.api.group, read.api.kind.lower())
-        objects = [self._object_in(*record) for record in records]
+        objects = [self._object_in(record) for record in records]
+        lacks_status = any("status" not in packed.unpacked() for packed in objects)
+        omission = f"This Insights archive has only the spec of {read.api.kind} objects." if lacks_status else None
         if any(packed.name == "cluster" and not packed.namespace for packed in objects):
-            return Found(objects)
+            return Found(objects, omission=omission)
         extra = self._extras.find_or_none(read)
         objects += extra.objects if extra else []
         if not objects:
             raise _not_collected(read)
-        return Found(objects, f"Insights may keep only some {read.api.kind} objects.")
+        return Found(objects, f"Insights may keep only some {read.api.kind} objects.", omission)
 
     def all_objects(self) -> Iterator[PackedObject | DamagedFile]:
-        for file, api_version, kind in chain(*map(self._records_of, _KINDS), self._operator_resources()):
+        for record in chain(*map(self._records_of, KINDS), self._operator_resources()):
             try:
-                yield self._object_in(file, api_version, kind)
+                yield self._object_in(record)
             except DamagedFile as damage:
                 yield damage
         yield from self._extras.all_objects()
 
-    def _find_known(self, read: Read, known: _Kind) -> Found:
-        objects = [self._object_in(*record) for record in self._records_of(known)]
+    def _find_known(self, read: Read, known: KeptKind) -> Found:
+        objects = [self._object_in(record) for record in self._records_of(known)]
         report = self._reports.get(known.gatherer)
         has_failed = bool(dig(report, "errors") or dig(report, "panic"))
         found_none = number_at(report, "records_count") == 0 and not has_failed
@@ -191,7 +106,7 @@ class Insights:
             return Found(objects, f"The archive has only {len(objects)} of {recorded} {known.kind} objects.")
         return Found(objects)
 
-    def _records_of(self, known: _Kind) -> Iterator[_Record]:
+    def _records_of(self, known: KeptKind) -> Iterator[_Record]:
         pattern = re.compile(known.path)
         for path, file in self._files.items():
             if pattern.fullmatch(path):
@@ -202,12 +117,12 @@ class Insights:
             match = _OPERATOR_RESOURCE.fullmatch(path)
             if match and group in (None, match["group"]) and folder in (None, match["kind"]):
                 kind = _OPERATOR_KIND_BY_FOLDER.get(match["kind"], match["kind"].title())
-                yield _Record(file, f"{match['group']}/v1", kind)
+                yield _Record(file, f"{match['group']}/v1", kind, match["namespace"])
 
-    def _object_in(self, file: GatherFile, api_version: str, kind: str) -> PackedObject:
-        objects = self._store.parsed(file, partial(_as_served, api_version, kind)).objects
+    def _object_in(self, record: _Record) -> PackedObject:
+        objects = self._store.parsed(record.file, partial(_as_served, record)).objects
         if not objects:
-            raise DamagedFile(file, Unreadable("holds no object"))
+            raise DamagedFile(record.file, Unreadable("holds no object"))
         return objects[0]
 
     @cached_property
@@ -229,13 +144,15 @@ def _not_collected(read: Read) -> NotCollected:
     return NotCollected(f"This Insights archive does not have {in_words(read)}.")
 
 
-def _as_served(api_version: str, kind: str, record: Json) -> Json:
-    """Most records lack their kind, and two have a shape of their own."""
-    if "ObjectMeta" in record:
-        record = _certificate_request(record)
-    elif "metadata" not in record and "name" in record:
-        record = {"metadata": {"name": record.pop("name")}, **record}
-    return {**record, "apiVersion": record.get("apiVersion") or api_version, "kind": record.get("kind") or kind}
+def _as_served(record: _Record, data: Json) -> Json:
+    """Most records lack their kind. A certificate request and an operator's resource have shapes of their own."""
+    if "ObjectMeta" in data:
+        data = _certificate_request(data)
+    elif "metadata" not in data and "name" in data:
+        data["metadata"] = {"name": data.pop("name")}
+        if record.namespace:
+            data["metadata"]["namespace"] = record.namespace
+    return {**data, "apiVersion": data.get("apiVersion") or record.api_version, "kind": data.get("kind") or record.kind}
 
 
 def _certificate_request(record: Json) -> Json:

@@ -77,6 +77,8 @@ class Found:
     objects: list[PackedObject]
     limitation: str | None = None
     """Why the cluster may have had more. With none, these are all that it had."""
+    omission: str | None = None
+    """What the gather leaves out of each object."""
 
 
 class ObjectStore:

@@ -56,7 +56,8 @@ class GatherSource(StoredSource):
             yield packed.unpacked()
 
     def limitation(self, read: Read) -> str | None:
-        return self._find(read).limitation
+        found = self._find(read)
+        return " ".join(filter(None, (found.limitation, found.omission))) or None
 
     def all_objects(self, on_damage: Callable[[str], None] | None = None) -> Iterator[Json]:
         """Each object once, of whatever kind. A damaged file raises, unless `on_damage` takes its message."""
@@ -89,7 +90,7 @@ class GatherSource(StoredSource):
             limitation = None
         if limitation and not objects and (read.name or closed):
             raise NotCollected(f"The gather does not have {in_words(read)}. {limitation}")
-        return Found(objects, limitation or _other_version(read.api, objects))
+        return Found(objects, limitation, found.omission or _other_version(read.api, objects))
 
     def _require_one_cluster(self) -> None:
         try:
