@@ -18,6 +18,7 @@ from .._config.table import default_of, public_variables
 from .._config.variables import Variables
 from .._config.waivers import load_waivers, waivers_for_host
 
+_FIXES = "fleetward_fixes"
 _WAIVERS = "fleetward_waivers"
 
 
@@ -85,6 +86,8 @@ class Protections:
         return self._plans[key]
 
     def _choices(self, host: str, given: Variables) -> dict[str, Json]:
+        if _FIXES in given and given.first(_FIXES) is None:
+            raise InputError(f"{_FIXES} is null; give [] for no fixes, or leave the variable out.")
         shared = {name: given.first(name, default=default_of(name)) for name in CHECK_VARIABLES if name != _WAIVERS}
         choices = {SHARED: {**shared, _WAIVERS: self._waivers_of(host, given)}}
         for check in OWN_PREFIXES:

@@ -1,0 +1,306 @@
+"""Inventories as people write them, and what a remediation then does. Cluster 1 is `prod`, and cluster 2 is `dev`."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from support.simulated_fleet import EVERYTHING, OBJECTS, Case, action, connection, decide
+
+FROZEN = {"fleetward_frozen": True}
+BOTH = {"1": EVERYTHING, "2": EVERYTHING}
+DEV_ONLY = {"2": EVERYTHING}
+LABELS_OF_PROD = {"1": ["m1", "m2"], **DEV_ONLY}
+WAIVER = {"check": "installer_pods", "reason": "Kept for support", "until": "2999-01-01"}
+NOW = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+STAGES = {"fleetward_stages": ["development", "production"]}
+
+
+def fleet(prod=None, dev=None, twin=None, production=None, groups=None, **case):
+    hosts = {"prod": {**connection(1), **(prod or {})}, "dev": {**connection(2), **(dev or {})}}
+    hosts.update({"twin": {**connection(1), **twin}} if twin is not None else {})
+    inventory = {
+        "openshift_clusters": {"hosts": hosts},
+        "production": {"hosts": {"prod": None}, "vars": production or {}},
+        "development": {"hosts": {"dev": None}},
+    }
+    return Case({**inventory, **(groups or {})}, **case)
+
+
+def entry(cluster_id, without=(), findings=()):
+    actions = [action(cluster_id, check, name) for check in OBJECTS for name in OBJECTS[check] if name not in without]
+    return {"cluster": {"id": cluster_id}, "actions": actions, "findings": list(findings)}
+
+
+def approved(clusters, files=None, extra_vars=None, rollout=(), **case):
+    plan = {"format_version": 1, "generated_at": NOW, "clusters": clusters, "rollout": list(rollout)}
+    files = {"cwd/audit/fleet.json": plan, **(files or {})}
+    return fleet(files=files, extra_vars={"fleetward_approved": "audit/fleet.json", **(extra_vars or {})}, **case)
+
+
+def record(progress, folder="change", run="r1", canary=True, **run_keys):
+    about = {"id": run, "started_at": NOW, "report_dir": "/gone", "plans": [NOW], "finished_at": None}
+    files = {"run.json": {"format_version": 1, **about, "recovered": [], "accepted": [], **run_keys}}
+    if progress:
+        cluster = {"cluster_id": "2", "host": "dev", "canary": canary, "degraded_before": [], "actions": []}
+        files["clusters/2.json"] = {"format_version": 1, **cluster, "progress": progress}
+    return {f"cwd/{folder}/runs/{run}/{name}": content for name, content in files.items()}
+
+
+OTHER_INVENTORY = {"openshift_clusters": {"hosts": {"edge": None}}}
+BOTH_ENTRIES = {"prod": entry("1"), "dev": entry("2")}
+DEV_FIRST = [
+    {"stage": "development", "canary": True, "hosts": ["dev"]},
+    {"stage": "production", "canary": True, "hosts": ["prod"]},
+]
+REJECTED = connection(1, token="bad")
+ALIAS = connection(1, alias=True)
+
+# Each row has a case, what is written to each cluster, and some words that the report must hold.
+CASES = {
+    "no guard": (fleet(), BOTH, ""),
+    "annotation": (fleet(annotated=[1], extra_vars={"fleetward_frozen": False}), DEV_ONLY, "frozen: annotated"),
+    # Folders that Ansible does not read.
+    "beside the importer": (fleet(files={"project/host_vars/prod.yml": FROZEN}), {}, "move them beside the inventory"),
+    "in the working folder": (
+        fleet(files={"cwd/group_vars/all/x.yml": {"fleetward_fixes": []}}),
+        {},
+        "fleetward_fixes",
+    ),
+    "beside a nested importer": (
+        fleet(
+            files={
+                "project/site.yml": [{"import_playbook": "plays/fleet.yml"}],
+                "project/plays/fleet.yml": [{"ansible.builtin.import_playbook": "fleetward.openshift.remediate"}],
+                "project/plays/group_vars/production.yml": FROZEN,
+            }
+        ),
+        {},
+        "plays set fleetward_frozen for prod",
+    ),
+    "through a helper beside the importer": (
+        fleet({"fleetward_frozen": "{{ ice | default(false) }}"}, files={"project/group_vars/all.yml": {"ice": True}}),
+        {},
+        "set fleetward_frozen",
+    ),
+    "others' variables beside the importer": (fleet(files={"project/group_vars/all.yml": {"ntp": 1}}), BOTH, ""),
+    "the same in both places": (fleet(FROZEN, files={"project/host_vars/prod.yml": FROZEN}), DEV_ONLY, "is frozen"),
+    # Guards that reach no cluster.
+    "a renamed host": (fleet(files={"inventory/host_vars/old.yml": FROZEN}), {}, "has no host old"),
+    "a misspelt group": (fleet(files={"inventory/group_vars/prodution/a.yml": FROZEN}), {}, "no group prodution"),
+    "known to be absent": (
+        fleet(files={"inventory/host_vars/old.yml": FROZEN}, extra_vars={"fleetward_absent": "ol*"}),
+        BOTH,
+        "",
+    ),
+    "a leftover that guards nothing": (
+        fleet(
+            files={"inventory/host_vars/old.yml": {"fleetward_frozen": False}, "inventory/host_vars/README.md": "Hi."}
+        ),
+        BOTH,
+        "",
+    ),
+    "for the YAML inventory next door": (
+        fleet(files={"inventory/host_vars/edge.yml": FROZEN, "inventory/edge.yml": OTHER_INVENTORY}),
+        BOTH,
+        "",
+    ),
+    "for the INI inventory next door": (
+        fleet(files={"inventory/host_vars/edge.yml": FROZEN, "inventory/staging": "[openshift_clusters]\nedge\n"}),
+        BOTH,
+        "",
+    ),
+    "a group of names that are no clusters": (
+        fleet(groups={"iced": {"hosts": {"old": None}, "vars": FROZEN}}),
+        {},
+        "the group iced, which is not in openshift_clusters",
+    ),
+    "an old name in a frozen group": (
+        fleet({"fleetward_server": "x"}, groups={"iced": {"hosts": {"old": None, "dev": None}, "vars": FROZEN}}),
+        {},
+        "the host old, which is not in openshift_clusters",
+    ),
+    "a server in a frozen group": (
+        fleet(groups={"iced": {"hosts": {"bastion": None, "prod": None}, "vars": FROZEN}}),
+        DEV_ONLY,
+        "is frozen",
+    ),
+    "on localhost": (fleet(files={"inventory/host_vars/localhost.yml": FROZEN}), {}, "the host localhost"),
+    "an empty group": (fleet(groups={"iced": {"vars": FROZEN}}), BOTH, "the group iced, which has no hosts"),
+    "a waiver for a misspelt host": (
+        fleet(extra_vars={"fleetward_waivers": [{**WAIVER, "clusters": ["prd"]}]}),
+        {},
+        "is for prd",
+    ),
+    "a waiver for another fleet": (
+        fleet(extra_vars={"fleetward_waivers": [{**WAIVER, "clusters": ["e-*"]}]}),
+        BOTH,
+        "",
+    ),
+    # Typos and empty values.
+    "a near miss on one host": (fleet({"fleetward_freeze": True}), {}, "did you mean fleetward_frozen"),
+    "an unknown name": (fleet({"fleetward_owner": "me"}), BOTH, "fleetward_owner is not a variable"),
+    "null on the host": (fleet({"fleetward_frozen": None}, production=FROZEN), DEV_ONLY, "is frozen"),
+    "empty with -e": (fleet(FROZEN, extra_vars={"fleetward_frozen": ""}), DEV_ONLY, "is frozen"),
+    "empty, with no freeze": (fleet({"fleetward_frozen": ""}), BOTH, ""),
+    "false on the host": (fleet({"fleetward_frozen": False}, production=FROZEN), BOTH, ""),
+    "false with -e": (fleet(production=FROZEN, extra_vars={"fleetward_frozen": "false"}), BOTH, ""),
+    "false in a part of a frozen group": (
+        fleet(
+            files={"inventory/group_vars/all.yml": FROZEN, "inventory/group_vars/development": "fleetward_frozen: no"}
+        ),
+        DEV_ONLY,
+        "is frozen",
+    ),
+    "false for all, which outranks the inventory file": (
+        fleet(production=FROZEN, files={"inventory/group_vars/all.yml": {"fleetward_frozen": False}}),
+        DEV_ONLY,
+        "is frozen",
+    ),
+    "an empty limit over a group's": (
+        fleet({"fleetward_max_changes": None}, production={"fleetward_max_changes": 0}),
+        DEV_ONLY,
+        "hides its value on the group production",
+    ),
+    # Two hosts of one cluster.
+    "a twin like the first": (fleet(twin={}), BOTH, "remediated as prod"),
+    "a frozen twin": (fleet(twin={"fleetward_frozen": "audit"}), DEV_ONLY, "audit (through the host twin)"),
+    "a twin with a bad value": (fleet(twin={**FROZEN, "fleetward_max_changes": "x"}), DEV_ONLY, "may guard this"),
+    "a frozen twin with a bad token": (fleet(twin={**FROZEN, **REJECTED}), DEV_ONLY, "through the host twin"),
+    "a twin with a bad token and no guard": (fleet(twin=REJECTED), BOTH, ""),
+    "a frozen twin outside the limit": (fleet(twin={**FROZEN, **ALIAS}, limit="prod,dev"), DEV_ONLY, "the host twin"),
+    "a frozen host that leads nowhere": (
+        fleet(twin={**FROZEN, "fleetward_connection": {"kubeconfig": "gone"}}),
+        {},
+        "no telling which cluster",
+    ),
+    "a frozen host that gives its id": (
+        fleet(twin={**FROZEN, "fleetward_connection": {"kubeconfig": "gone", "cluster_id": "1"}}),
+        DEV_ONLY,
+        "through the host twin",
+    ),
+    "another frozen cluster that is down": (fleet(twin={**FROZEN, **connection(3, token="bad")}), BOTH, ""),
+    "a twin's limit": (fleet(twin={"fleetward_max_changes": 0}), DEV_ONLY, "fleetward_max_changes of twin"),
+    "a twin's fixes": (fleet(twin={"fleetward_fixes": ["machine_labels"]}), LABELS_OF_PROD, "options differ"),
+    "a twin's waiver": (
+        fleet(twin={}, extra_vars={"fleetward_waivers": [{**WAIVER, "clusters": ["twin"]}]}),
+        LABELS_OF_PROD,
+        "options differ",
+    ),
+    "what a twin outside the limit keeps": (
+        fleet(twin={"installer_pods_keep_revisions": 9}, limit="prod,dev"),
+        LABELS_OF_PROD,
+        "options differ",
+    ),
+    "a twin's own plan": (fleet(twin={"installer_pods_approved": []}), LABELS_OF_PROD, "its approved plan lacks"),
+    "struck from one copy": (
+        approved({"prod": entry("1", without=["p1"]), "twin": entry("1"), "dev": entry("2")}, twin={}),
+        LABELS_OF_PROD,
+        "not in the approved plan",
+    ),
+    "a whole copy struck": (
+        approved({"twin": entry("1", findings=[{"code": "duplicate_cluster"}]), "dev": entry("2")}, twin={}),
+        DEV_ONLY,
+        "not in the approved plan",
+    ),
+    "a gather ahead of its cluster": (fleet({"fleetward_gather": "1"}, twin={}), BOTH, "written to a gather"),
+    # The settings of a run.
+    "the fleet's limit on one group": (fleet(dev={"fleetward_fleet_max_changes": 1}), {}, "6 changes exceed"),
+    "a wrong fail_on on one host": (fleet(dev={"fleetward_fail_on": "nevr"}), {}, "fleetward_fail_on must"),
+    "no canary on one host": (fleet({"fleetward_canary": 0}), {}, "not the same on prod and dev"),
+    "waves on one host": (fleet(dev={"fleetward_waves": "100%"}), {}, "fleetward_waves holds for the whole run"),
+    "two lists of stages": (fleet(STAGES, {"fleetward_stages": "production"}), {}, "fleetward_stages holds"),
+    "a canary that is down": (fleet(REJECTED, extra_vars={"fleetward_canary": "production"}), {}, "canary prod"),
+    # Stages.
+    "a misspelt stage": (fleet(extra_vars={"fleetward_stages": "developement"}), {}, "did you mean development"),
+    "a stage that is down": (fleet(dev=connection(2, token="bad"), play_vars=STAGES), {}, "development cannot pass"),
+    "a stage that is frozen": (fleet(dev=FROZEN, play_vars=STAGES), {}, "would prove nothing"),
+    "a stage with nothing to do": (fleet(dev={"fleetward_fixes": []}, play_vars=STAGES), {"1": EVERYTHING}, ""),
+    "a stage outside the limit": (fleet(play_vars=STAGES, limit="prod"), {"1": EVERYTHING}, ""),
+    "the approved stages": (approved(BOTH_ENTRIES, rollout=DEV_FIRST, extra_vars=STAGES), BOTH, ""),
+    "the approved stages forgotten": (approved(BOTH_ENTRIES, rollout=DEV_FIRST), {}, "has prod in a later stage"),
+    # Earlier runs.
+    "still degraded": (fleet(files=record("degraded"), degraded=[2]), {}, "and still is"),
+    "degraded after a kill": (fleet(files=record("writing"), degraded=[2]), {}, "and still is"),
+    "degraded a while later": (fleet(files=record("confirmed"), degraded=[2]), {}, "and still is"),
+    "degraded after a finished run": (fleet(files=record("confirmed", finished_at=NOW), degraded=[2]), BOTH, ""),
+    "recorded beside the plan": (approved(BOTH_ENTRIES, record("degraded", "audit"), degraded=[2]), {}, "still is"),
+    "degraded and left out": (fleet(files=record("degraded"), limit="prod"), {}, "fleetward_accept_degraded=dev"),
+    "recovered": (fleet(files=record("degraded")), BOTH, ""),
+    "accepted": (
+        fleet(files=record("degraded"), degraded=[2], extra_vars={"fleetward_accept_degraded": "dev"}),
+        BOTH,
+        "degraded_accepted",
+    ),
+    "another is accepted": (
+        fleet(files=record("degraded"), degraded=[2], extra_vars={"fleetward_accept_degraded": "prod"}),
+        {},
+        "and still is",
+    ),
+    "accepted before": (
+        fleet(files={**record("degraded"), **record(None, run="r2", accepted=["2"])}, degraded=[2]),
+        BOTH,
+        "",
+    ),
+    "within the failure budget": (
+        fleet(files=record("degraded", canary=False), degraded=[2], extra_vars={"fleetward_max_failures": 1}),
+        {"1": EVERYTHING},
+        "and still is",
+    ),
+    "a damaged record": (fleet(files=record("sideways")), {}, "is damaged"),
+    "a record of a later release": (fleet(files=record(None, format_version=2)), {}, "not of format_version 1"),
+}
+MORE_CASES = {
+    "stages": fleet(dev=STAGES),
+    "a twin in a later stage": fleet(twin={}, extra_vars={"fleetward_stages": "production,development"}),
+    "the approved canary": approved(BOTH_ENTRIES, rollout=[{**wave, "stage": None} for wave in DEV_FIRST]),
+    "strictest": fleet({"fleetward_max_failures": 5}, {"fleetward_settle": "2m"}),
+    "limited": fleet({"installer_pods_keep_revisions": 9, "fleetward_max_changes": 50}, limit="dev"),
+}
+
+
+@pytest.fixture(scope="module")
+def decided(tmp_path_factory):
+    cases = {**{name: row[0] for name, row in CASES.items()}, **MORE_CASES}
+    return dict(zip(cases, decide(list(cases.values()), tmp_path_factory.mktemp("fleets")), strict=True))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_what_is_written(decided, name):
+    _case, writes, words = CASES[name]
+    assert decided[name]["writes"] == writes, decided[name]["said"]
+    assert words in decided[name]["said"] + str(decided[name]["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("name", "undone"),
+    [
+        ("a twin like the first", ["1", "2"]),
+        ("a frozen twin with a bad token", ["2"]),
+        ("a frozen twin outside the limit", ["2"]),
+        ("a twin with a bad value", ["2"]),
+        ("a twin's limit", ["2"]),
+        ("null on the host", ["2"]),
+        ("a renamed host", []),
+        ("a gather ahead of its cluster", ["2", "1"]),
+    ],
+)
+def test_what_is_undone(decided, name, undone):
+    assert decided[name]["undone"] == undone
+
+
+def test_the_order(decided):
+    def order(name):
+        return [(wave["stage"], *wave["hosts"]) for wave in decided[name]["waves"]]
+
+    assert decided["stages"]["waves"] == DEV_FIRST
+    assert order("a twin in a later stage") == [("development", "dev"), (None, "prod")]
+    assert order("the approved canary") == [(None, "dev"), (None, "prod")]
+
+
+def test_the_strictest_setting_counts(decided):
+    assert decided["strictest"]["settings"] == [0, 120]
+
+
+def test_a_cluster_outside_the_limit_is_contacted_only_for_a_guard_that_would_matter(decided):
+    assert (decided["limited"]["writes"], decided["limited"]["asked"]) == (DEV_ONLY, [])
+    assert decided["a frozen twin outside the limit"]["asked"] == ["https://127.0.0.2:1"]
