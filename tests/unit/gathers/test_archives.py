@@ -92,9 +92,10 @@ def test_an_archive_that_is_cut_off_anywhere_says_so(tmp_path, packing):
         assert "is cut off before its end" in refusal(tmp_path / "cut"), length
 
 
-def test_a_damaged_header_is_not_taken_for_the_end_of_a_tar(tmp_path):
+@pytest.mark.parametrize("damage", [b"other", bytes(1024)], ids=["a changed name", "a hole"])
+def test_a_damaged_header_is_not_taken_for_the_end_of_a_tar(tmp_path, damage):
     damaged = bytearray(archive_bytes(small_must_gather(), "tar"))
-    damaged[1024 + 10] ^= 1
+    damaged[1024 : 1024 + len(damage)] = damage
     (tmp_path / "damaged").write_bytes(damaged)
     assert "is a damaged archive" in refusal(tmp_path / "damaged")
 

@@ -95,14 +95,14 @@ def list_tar(contents: Contents, unpacked: IO[bytes], archive_size: int, cleanup
         while member := archive.next():
             archive.members.clear()
             _add_tar_member(contents, member, stream, spool)
-        # tarfile takes a header that is missing or damaged for the end. The true end is a block of zeros.
+        # tarfile takes a header that is missing or damaged for the end. The true end is zeros, and nothing else.
         if len(stream.last_read) < tarfile.BLOCKSIZE:
             raise EOFError
-        if any(stream.last_read):
-            raise contents.refusal(DAMAGED)
-        # The checksum of a compressed file is at its very end.
-        while stream.read_data(_CHUNK):
-            pass
+        # Reading on also checks a compressed file's checksum, which comes last.
+        while stream.last_read:
+            if stream.last_read.strip(b"\0"):
+                raise contents.refusal(DAMAGED)
+            stream.read_data(_CHUNK)
     except EOFError:
         raise contents.refusal(CUT_OFF) from None
     except tarfile.TarError:
