@@ -6,13 +6,22 @@ from datetime import UTC, datetime, timedelta
 
 import jsonschema
 
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine.waivers import with_waivers
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.findings import Resource, finding_id
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.waiver import Waiver
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import document
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of, not_run
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.compare import compared
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of, not_run, status_of
 
 from .ansible import ROOT
 
 NOW = datetime(2026, 3, 1, 12, tzinfo=UTC)
 PASSWD = "MachineConfig.spec.config.passwd"
+_BUILT_IN = """crd_fields machine_labels installer_pods cluster_version cluster_operators machine_config_pools machines
+static_pods platform_pods webhooks api_services subscriptions terminating storage nodes certificate_requests
+upgrade_blockers removed_apis disruption_budgets failed_jobs rendered_configs"""
+TITLES = {check: check.replace("_", " ").capitalize() for check in _BUILT_IN.split()}
+TITLES["router_replicas"] = "Routers are redundant"  # A user's own check.
 HOSTILE = (
     "<script>alert(1)</script><img src=x> {{ 7*7 }} ]]> `a` | [b](//c) @all #1 **d** \x1b[2J\x00\u202e\ud800\uffff\nend"
 )
@@ -110,8 +119,93 @@ def bootstrap(*minutes, text="The registry refused the pull secret."):
     return entry_of({"bootstrap_journal": result})
 
 
-def report(run="audit", at=NOW, check_mode=False, **clusters):
-    return document.build(clusters, run, check_mode, at)
+def report(run="audit", at=NOW, check_mode=False, rollout=None, **clusters):
+    return document.build(clusters, run, check_mode, at, rollout=rollout)
+
+
+def since(previous, now):
+    """The report `now`, compared with `previous`."""
+    return compared(now, previous)
+
+
+def waiver(check="machine_labels", days=30, reason="Replaced in March", **narrowed):
+    """A waiver whose last day is `days` after NOW."""
+    return Waiver(check, reason, (NOW + timedelta(days=days)).date(), **narrowed)
+
+
+def waiving(cluster, *waivers, at=NOW):
+    """The entry `cluster` under `waivers`: its findings are marked, and their changes withheld."""
+    findings = with_waivers(cluster["findings"], waivers, at.date())
+    reasons = {item["resource"]["name"]: item["waiver"]["reason"] for item in findings if "waiver" in item}
+    actions = []
+    for change in cluster["actions"]:
+        reason = reasons.get(change["resource"]["name"])
+        actions.append({**change, "outcome": "skipped", "reason": f"It is waived: {reason}"} if reason else change)
+    status = cluster["status"] if cluster["status"] == "not_run" else status_of(findings).value
+    return {**cluster, "status": status, "findings": findings, "actions": actions, "waivers": list(waivers)}
+
+
+def fault(check, code, kind, name, severity="error", namespace=None, root=None, **overrides):
+    """A finding with an id. `root` is the finding that causes it."""
+    details = {"message": f"It has the fault {code}.", "remedy": f"Put {code} right.", **overrides}
+    made = finding(check, severity, name, code, kind=kind, namespace=namespace, **details)
+    made["id"] = finding_id(check, code, Resource(kind, namespace, name))
+    return {**made, "caused_by": root["id"]} if root else made
+
+
+def stuck_drain():
+    """A root and its three symptoms."""
+    root = fault("disruption_budgets", "budget_blocks_drain", "PodDisruptionBudget", "db", "warning", "shop")
+    return [
+        root,
+        fault("nodes", "node_drain_failed", "Node", "worker-1", root=root),
+        fault("machine_config_pools", "pool_degraded", "MachineConfigPool", "worker", root=root),
+        fault("cluster_operators", "operator_degraded", "ClusterOperator", "machine-config", root=root),
+    ]
+
+
+def audited(*findings, id="id-1", version="4.18.9", target=None, blockers=(), checks=tuple(TITLES)):
+    """A cluster on which every check in TITLES ran. With a `target` it has `upgrade`, where `blockers` are findings."""
+    result = {
+        "cluster": {"server": f"https://api.{id}.example.com:6443", "id": id, "version": version, "platform": "AWS"},
+        "findings": list(findings),
+        "actions": [action(item) for item in findings if item["code"] in ("labels_missing", "pod_prunable")],
+        "checks": {check: {"title": TITLES[check], "scope": [""]} for check in checks},
+        "available": len(TITLES) + 1,
+    }
+    if target:
+        in_doubt = any(item["severity"] == "unknown" for item in findings)
+        ready = False if blockers else None if in_doubt else True
+        result["upgrade"] = {"target_version": target, "ready": ready, "blockers": [item["id"] for item in blockers]}
+    return entry_of({"cluster": result})
+
+
+def weekly(size=12, at=NOW):
+    """An audit with all checks: roots, waivers in each state, readiness, a rollout, and clusters that are down."""
+    waivers = [
+        waiver(resource="*/m-1"),
+        waiver("router_replicas", days=-3, reason="One router until the move"),
+        waiver("storage", days=5, reason="The old array", clusters=("c-0",)),
+        waiver("webhooks", days=90, reason="A vendor's webhook"),
+    ]
+    routers = fault("router_replicas", "router_replicas", "IngressController", "default", "warning")
+    forbidden = fault("subscriptions", "forbidden", "Subscription", None, "unknown")
+    kinds_of_week = [[], stuck_drain(), [finding(name="m-1")], [finding(), pod(1), routers], [], [forbidden, pod(2)]]
+    clusters = {}
+    for number in range(size):
+        found = kinds_of_week[number % len(kinds_of_week)]
+        blockers = [item for item in found if item["check"] == "disruption_budgets"]
+        cluster = audited(*found, id=f"id-{number}", target="4.19", blockers=blockers)
+        own = [each for each in waivers if not each.clusters or f"c-{number}" in each.clusters]
+        clusters[f"c-{number}"] = waiving(down() if number % 100 == 10 else cluster, *own, at=at)
+    hosts = [name for name, cluster in clusters.items() if any(a["outcome"] == "planned" for a in cluster["actions"])]
+    rollout = [
+        {"stage": "dev", "canary": True, "hosts": hosts[:1]},
+        {"stage": "dev", "canary": False, "hosts": hosts[1:2]},
+        {"stage": None, "canary": True, "hosts": hosts[2:3]},
+        {"stage": None, "canary": False, "hosts": hosts[3:]},
+    ]
+    return report(at=at, rollout=[wave for wave in rollout if wave["hosts"]], **clusters)
 
 
 def hostile():

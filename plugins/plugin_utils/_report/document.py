@@ -4,26 +4,61 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import UTC, datetime
 
+from ...module_utils._checks.catalogue import BUILT_IN
 from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._model.operations import OPERATIONS
+from ...module_utils._model.waiver import Waiver
 from ...module_utils._text.durations import format_time, parse_time
-from .._results.entries import Status
+from .._results.entries import BOOTSTRAP, Status
+from .waivers import tallied
 
 
-def build(clusters: Mapping[str, Json], run: str, check_mode: bool, generated_at: datetime) -> Json:
+def build(
+    entries: Mapping[str, Json],
+    run: str,
+    check_mode: bool,
+    generated_at: datetime,
+    *,
+    rollout: list[Json] | None = None,
+    comparison: Json | None = None,
+    is_for_unseen_host: Callable[[Waiver], bool] = lambda _waiver: False,
+) -> Json:
+    """`is_for_unseen_host` tells whether a waiver may be needed on a cluster that this run has no answer from."""
+    time = format_time(generated_at)
+    waivers, entries = tallied(entries, generated_at.date(), is_for_unseen_host)
+    optional = {"coverage": _coverage(entries.values(), run), "comparison": comparison, "rollout": rollout}
     return {
-        "format_version": _format_version(clusters.values()),
-        "generated_at": format_time(generated_at),
+        "format_version": _format_version(entries.values()),
+        "generated_at": time,
         "run": run,
         "check_mode": check_mode,
-        "totals": totals(list(clusters.values())),
-        "clusters": dict(clusters),
+        "totals": totals(list(entries.values())),
+        **{key: value for key, value in optional.items() if value is not None},
+        **({"waivers": waivers} if waivers else {}),
+        "clusters": {name: _dated(entry, time) for name, entry in entries.items()},
     }
+
+
+def _dated(entry: Json, time: str) -> Json:
+    """A finding that no earlier report has dated is first seen now."""
+    findings = [
+        finding if "first_seen" in finding else {**finding, "first_seen": time} for finding in entry["findings"]
+    ]
+    return {**entry, "findings": findings}
+
+
+def _coverage(entries: Collection[Json], run: str) -> Json | None:
+    """How many checks ran on at least one cluster. A run that has no checks, such as an undo, has no coverage."""
+    ran = {check for entry in entries for check in entry.get("examined") or entry["checks"]} - {BOOTSTRAP}
+    if not ran and run not in ("audit", "remediate"):
+        return None
+    available = max((entry.get("available") or 0 for entry in entries), default=0)
+    return {"ran": len(ran), "available": max(available, len(ran | BUILT_IN.keys()))}
 
 
 def _format_version(entries: Iterable[Json]) -> int:
@@ -33,10 +68,13 @@ def _format_version(entries: Iterable[Json]) -> int:
 
 
 def totals(entries: list[Json]) -> Json:
+    findings = [finding for entry in entries for finding in entry["findings"]]
+    unwaived = [finding for finding in findings if not finding.get("waiver")]
     return {
         "clusters": len(entries),
         **_tally(Status, (entry["status"] for entry in entries)),
-        "severities": _tally(Severity, (finding["severity"] for entry in entries for finding in entry["findings"])),
+        "severities": _tally(Severity, (finding["severity"] for finding in unwaived)),
+        "waived": len(findings) - len(unwaived),
         "outcomes": _tally(Outcome, (action["outcome"] for entry in entries for action in entry["actions"])),
     }
 

@@ -22,11 +22,23 @@ class Status(StrEnum):
     NOT_RUN = "not_run"
 
 
+def counts(finding: Json) -> bool:
+    """Whether a finding bears on the status and the exit status. A note or a waived finding does not."""
+    severity = finding["severity"]
+    return bool(severity == Severity.UNKNOWN or (severity != Severity.INFO and not finding.get("waiver")))
+
+
+def standing(entry: Json) -> list[Json]:
+    """What counts against a cluster: its findings, and the earlier ones that this run did not check again."""
+    earlier = [finding for finding in entry.get("unchecked", ()) if finding.get("stands")]
+    return [finding for finding in (*entry["findings"], *earlier) if counts(finding)]
+
+
 def status_of(findings: Iterable[Json]) -> Status:
-    severities = {finding["severity"] for finding in findings}
+    severities = {finding["severity"] for finding in findings if counts(finding)}
     if Severity.UNKNOWN in severities:
         return Status.INCOMPLETE
-    return Status.FINDINGS if severities - {Severity.INFO} else Status.CLEAN
+    return Status.FINDINGS if severities else Status.CLEAN
 
 
 def note(code: str, severity: Severity, message: str, remedy: str, check: str = CLUSTER, subject: str = "") -> Json:

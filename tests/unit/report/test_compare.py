@@ -49,4 +49,4 @@ def test_a_cluster_that_left_the_run_is_absent_and_not_resolved():
 
 def test_the_marks_of_an_earlier_comparison_do_not_carry_over():
     earlier = compared(report(a=entry(finding())), report(a=entry(pod(1))))
-    assert compared(report(a=entry()), earlier)["clusters"]["a"]["resolved"] == [finding()]
+    assert compared(report(a=entry()), earlier)["clusters"]["a"]["resolved"] == report(a=entry(finding()))["clusters"]["a"]["findings"]

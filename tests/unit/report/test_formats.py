@@ -35,6 +35,7 @@ def test_totals():
         "incomplete": 1,
         "not_run": 1,
         "severities": {"info": 1, "warning": 2, "error": 2, "unknown": 2},
+        "waived": 0,
         "outcomes": {"planned": 0, "applied": 0, "gone": 0, "conflict": 0, "failed": 2, "skipped": 0},
     }
 

@@ -21,7 +21,7 @@ def statuses(merged):
 
 
 def test_slices_give_the_report_of_one_run_at_the_time_of_the_oldest():
-    a, b, c = entry(finding(), id="a"), down(), entry(id="c")
+    a, b, c = entry(id="a"), down(), entry(id="c")
     merged = merge(report(at=LATER, a=a, c=c), compared(report(b=b), report(b=entry(pod(1)))))
     assert json.dumps(merged.report) == json.dumps(report(a=a, b=b, c=c))
     assert merged.warnings == []
