@@ -55,7 +55,7 @@ status:
   type: str
   choices: [complete, failing, in_progress, empty]
 phase:
-  description: Where the install failed, or else where it is. It is null for an empty log.
+  description: Where the install failed, or else where it is. It is null for a file that is empty or is no log.
   returned: when the log was read
   type: str
   choices: [assets, infrastructure, hosts, bootstrap, operators, installed]

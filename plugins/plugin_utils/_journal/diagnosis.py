@@ -133,7 +133,7 @@ def diagnose(engine: Engine, is_live: bool = False) -> Json:
     result = {
         "changed": False,
         "status": status.value,
-        "phase": None if status is Status.EMPTY else phase.value,
+        "phase": phase.value if named or _is_a_log(engine) else None,
         "summary": _summary(install, status, phase, named),
         "stage": COMPLETE if install.progress.bootstrapped else last.name if last else None,
         "timeline": install.progress.timeline,
@@ -145,6 +145,10 @@ def diagnose(engine: Engine, is_live: bool = False) -> Json:
         "actions": [],
     }
     return {**result, "findings": _findings(engine, result)}
+
+
+def _is_a_log(engine: Engine) -> bool:
+    return engine.recognised or engine.install.clock.time is not None
 
 
 def _summary(install: Install, status: Status, phase: Phase, named: list[Json]) -> str:
@@ -173,7 +177,7 @@ def _findings(engine: Engine, result: Json) -> list[Json]:
         return [finding("journal_empty", Severity.UNKNOWN, result["summary"], remedy)]
     if result["status"] != Status.IN_PROGRESS:
         return [finding(cause["id"], Severity.ERROR, cause["summary"], cause["remedy"]) for cause in result["causes"]]
-    if not engine.recognised and engine.install.clock.time is None:
+    if not _is_a_log(engine):
         message = "No line has a journal's timestamp or is known from an install."
         return [finding("journal_unrecognised", Severity.UNKNOWN, message, "Check that this is the right file.")]
     message = result["summary"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gzip
 import lzma
 import tarfile
@@ -57,6 +58,8 @@ def opened(path: str, name: str) -> Iterator[IO[bytes]]:
     except (gzip.BadGzipFile, zlib.error, lzma.LZMAError):
         raise InputError(f"The journal {name} is corrupt {compression} data; copy it again.") from None
     except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise InputError(f"The temporary folder has no room for the logs of {name}; set TMPDIR.") from None
         raise InputError(f"The journal {name} cannot be read: {error.strerror}.") from None
 
 

@@ -302,3 +302,8 @@ def test_what_follows_bootkube_counts(after, status, causes):
 )
 def test_what_fails_elsewhere_after_bootstrap_is_not_complete(cause, line):
     assert ids(run([*healthy_install(), line, line._replace(second=801)])) == [cause]
+
+
+def test_a_missing_command_follows_from_a_pivot_that_failed():
+    pivot = Line(1, "release-image-pivot.service: Failed with result 'exit-code'.", "systemd")
+    assert ids(run([Line(0, "bootkube.sh: line 85: oc: command not found"), pivot])) == ["os_pivot", "version_skew"]

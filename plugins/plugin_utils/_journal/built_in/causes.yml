@@ -272,8 +272,9 @@ rules:
     summary: The release lacks an image that the installer needs, so the two do not match
     match: 'could not find (?P<subject>\S+) in UpdatePayload'
 
+  # Until the pivot has worked the node lacks oc and the kubelet, so this ranks above their absence.
   - cause: os_pivot
-    rank: 38
+    rank: 35
     summary: The release's OS cannot be put in place
     remedy: >-
       Boot the node from the image that this installer names (openshift-install coreos print-stream-json). A live ISO

@@ -61,6 +61,7 @@ rules:
     match:
       - 'Failed to register (?:cluster|infraenv|extra manifests) with assisted-service: '
       - 'Failed to apply installConfig overrides: '
+      - 'error running openshift-install .*failed to load asset \\*"Install Config'
     # The service may not be up yet, and the unit then tries again.
     unless: 'dial tcp|EOF|x509: |unauthorized|manifest unknown'
 
@@ -87,6 +88,16 @@ rules:
     match:
       - 'Host (?P<subject>[^\s:]+):? .*Expected the host to boot from disk'
       - 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?installing-pending-user-action'
+  # The service tries again, and the cause of a failed pull is left to the rules of causes.yml.
+  - cause: agent_host
+    rank: 58
+    phase: hosts
+    until: hosts_installing
+    quotes: true
+    summary: The assisted service cannot prepare the installation
+    remedy: Read journalctl -u assisted-service on the rendezvous host, or diagnose what agent-gather collects there.
+    match: 'Failed to prepare the installation due to an unexpected error'
+    unless: 'x509: |unauthorized|manifest unknown|dial tcp'
   - cause: agent_host
     rank: 59
     phase: hosts

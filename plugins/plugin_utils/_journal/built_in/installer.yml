@@ -40,7 +40,7 @@ rules:
       Raise the limit that the error names, free what earlier installs left, or choose another region or a smaller
       machine type. If anything was created, run openshift-install destroy cluster before you try again.
     source: *installer
-    also: *error
+    also: '^(?:ERROR|FATAL|Error:) '
     unless: &rate_limit 'RequestLimitExceeded|[Rr]ateLimitExceeded|isk quota exceeded'
     match: &quota
       - 'MissingQuota'

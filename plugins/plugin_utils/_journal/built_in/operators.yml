@@ -10,16 +10,11 @@ rules:
       Run oc get clusteroperators, oc get nodes and oc get csr, and read the pods' logs of the first operator that is
       named. Once it is healthy, go on with openshift-install wait-for install-complete.
     match:
-      - 'failed to initialize the cluster(?!.*\b(?:network|etcd|machine-api|machine-config)(?:,| is| are|$))'
       - 'Cluster installation timed out'
       - 'Error while initializing cluster operators'
-    unless:
-      - '^DEBUG |Got 0 worker nodes'
-      - &only_those_on_workers
-        'failed to initialize the cluster(?!.*\b(?:network|etcd|dns|\w+-apiserver|machine-config)\b).*\bingress, .*\bmonitoring\b'
+    unless: '^DEBUG '
     gives_up: true
     quotes: true
-    source: &anyone null
     <<: &symptom
       fallback: true
       phase: operators
@@ -60,6 +55,12 @@ rules:
     match: 'NodeControllerDegraded: The master nodes? .{0,30}not ready(?:: node "(?P<subject>[^"]+)")?'
     unless: '^DEBUG '
     <<: *root_operator
+  # No worker can join a control plane that does not run at all.
+  - cause: operators_degraded
+    rank: 103
+    summary: *root
+    match: 'Cluster operator (?P<subject>etcd|kube-apiserver) Available is False with '
+    <<: *root_operator
   - cause: operators_degraded
     rank: 106
     summary: *root
@@ -71,14 +72,6 @@ rules:
     summary: *root
     match:
       - 'Cluster operator (?P<subject>kube-apiserver|openshift-apiserver|cloud-credential|dns) (?:Degraded is True|Available is False) with '
-    <<: *symptom
-  - cause: operators_degraded
-    rank: 118
-    summary: *root
-    gives_up: true
-    source: *anyone
-    match: 'failed to initialize the cluster.*?\b(?P<subject>network|etcd|machine-api|machine-config)(?:,| is| are|$)'
-    unless: ['^DEBUG ', *only_those_on_workers]
     <<: *symptom
 
   # With no router running, no route can answer, so that comes before the routes' own errors.
@@ -110,15 +103,6 @@ rules:
     match: 'Cluster operator ingress Available is False with '
     unless: *no_room
     <<: *symptom
-  - cause: no_workers
-    rank: 117
-    summary: *no_router
-    remedy: *routers
-    gives_up: true
-    source: *anyone
-    match: *only_those_on_workers
-    unless: '^DEBUG '
-    <<: *symptom
   - cause: ingress_unreachable
     rank: 116
     match:
@@ -139,6 +123,29 @@ rules:
     summary: *unhealthy
     match: *any_operator
     <<: *symptom
+
+  # The run's last line names the operators that it waited for. It counts whoever passed it on to the log.
+  - cause: no_workers
+    rank: 117
+    summary: *no_router
+    remedy: *routers
+    match: 'failed to initialize the cluster(?!.*\b(?:network|etcd|dns|\w+-apiserver|machine-config)\b).*\bingress, .*\bmonitoring\b'
+    <<: &last_line
+      unless: '^DEBUG '
+      gives_up: true
+      fallback: true
+      phase: operators
+      until: cluster_initialized
+  - cause: operators_degraded
+    rank: 118
+    summary: *root
+    match: 'failed to initialize the cluster.*?\b(?P<subject>network|etcd|machine-api|machine-config)(?:,| is| are|$)'
+    <<: *last_line
+  - cause: operators_degraded
+    quotes: true
+    match: 'failed to initialize the cluster'
+    <<: *last_line
+
   - noise: healthy_condition
     match:
       - 'Cluster operator [\w-]+ \w+ is (?:True|False|Unknown)'
