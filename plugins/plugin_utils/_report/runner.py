@@ -11,9 +11,11 @@ import shutil
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
 from ...module_utils._errors import InputError
-from ...module_utils._model.data import Json
+from ...module_utils._model.data import Json, text_at
+from ...module_utils._text.files import write_atomically
 from . import reader
 from .slices import Slice
 
@@ -36,9 +38,22 @@ def send_back(folder: str, names: Iterable[str], artifacts: str) -> None:
         for name in names:
             shutil.copy2(os.path.join(folder, name), target)
         if os.path.isdir(backup := os.path.join(folder, "backup")):
-            shutil.copytree(backup, os.path.join(target, "backup"), dirs_exist_ok=True)
+            shutil.copytree(backup, os.path.join(target, "backup"), copy_function=_copy_backup, dirs_exist_ok=True)
     except OSError as error:
         raise InputError(f"The reports cannot be copied to {target}: {error.strerror or 'a file failed'}.") from None
+
+
+def _copy_backup(source: str, target: str) -> None:
+    """A rendered MachineConfig holds the pull secret, and artifacts are not private. Undo does not need the object."""
+    try:
+        record = json.loads(Path(source).read_bytes())
+    except ValueError:
+        return  # It is a write that was cut short, and may hold anything.
+    if text_at(record, "action", "resource", "kind") in ("MachineConfig", "Secret"):
+        record.pop("manifest", None)
+        write_atomically(Path(target), json.dumps(record).encode(), private=True)
+    else:
+        shutil.copy2(source, target)
 
 
 def stats(report: Json, full: bool) -> Json:
