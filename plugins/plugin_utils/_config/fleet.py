@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from ansible.errors import AnsibleError
 from ansible.template import Templar
 
 from ...module_utils._model.data import Json
@@ -32,7 +33,12 @@ class Fleet:
 
     def variables(self, host: str) -> Variables:
         if host not in self._known:
-            self._known[host] = self._load(host)
+            try:
+                self._known[host] = self._load(host)
+            except AnsibleError:
+                if host in self.hosts:
+                    raise
+                self._known[host] = self._load_what_is_readable(host)
         return self._known[host]
 
     def variables_if_run_from(self, folder: str, host: str) -> Variables:
@@ -46,6 +52,15 @@ class Fleet:
             play=self.task.get_play(), host=self.inventory.host(host), task=self.task
         )
         return Variables(own, Templar(loader=loader, variables=own).template)
+
+    def _load_what_is_readable(self, host: str) -> Variables:
+        """A host that --limit leaves out may have files that are encrypted with a password which this run lacks."""
+        group_names = [group for group, members in self.inventory.groups.items() if host in members]
+        own: Json = {"inventory_hostname": host, "groups": self.inventory.groups, "group_names": group_names}
+        for layer in self.inventory.layers_that_reach(host):
+            own.update(layer.variables)
+        own.update(self.task.get_play().get_vars(), **self.inventory.variable_manager.extra_vars)
+        return Variables(own, Templar(loader=self.inventory.loader, variables=own).template)
 
     @contextmanager
     def _playbook_folder(self, folder: str) -> Iterator[None]:

@@ -5,12 +5,15 @@ Ansible has no public way to reach its inventory from a task, so this file alone
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ansible.errors import AnsibleError
+from ansible.inventory.helpers import sort_groups
 from ansible.vars.plugins import get_vars_from_path
 
 
@@ -65,12 +68,16 @@ class Inventory:
         return self._layers(self.group(name), is_group=True)
 
     def layers_that_reach(self, host: str) -> list[Layer]:
-        """The layers of each of the host's groups, and then its own."""
+        """The layers of each of the host's groups, from the widest, and then its own."""
         layers = []
-        for group in self.host(host).get_groups():
+        for group in sort_groups(self.host(host).get_groups()):
             layers += self.layers_of_group(group.name)
         return layers + self.layers_of_host(host)
 
     def _layers(self, entity: Any, *, is_group: bool) -> list[Layer]:
-        places = [entity.vars, *(get_vars_from_path(self.loader, path, [entity], "task") for path in self.folders)]
+        places = [entity.vars]
+        for folder in self.folders:
+            # Ansible has read the files of the run's own hosts. Others may be encrypted for someone else.
+            with contextlib.suppress(AnsibleError):
+                places.append(get_vars_from_path(self.loader, folder, [entity], "task"))
         return [Layer(str(entity.name), is_group, variables) for variables in places if variables]

@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from typing import Any
 
+from ansible.errors import AnsibleError
+
 from ...module_utils._errors import InputError
 from ...module_utils._model.change import Change
 from ...module_utils._model.findings import Severity
@@ -36,7 +38,14 @@ def guards_in_ignored_folders(fleet: Fleet) -> Iterator[str]:
     """Ansible reads group_vars and host_vars beside the file that holds a play. That file is ours, not the user's."""
     for folder in ignored_folders(fleet.inventory):
         for host in fleet.clusters:
-            if name := _first_that_differs(fleet.variables(host), fleet.variables_if_run_from(folder, host)):
+            try:
+                meant = fleet.variables_if_run_from(folder, host)
+            except AnsibleError as error:
+                if host not in fleet.hosts:
+                    continue
+                yield f"The group_vars or host_vars in {folder} may hold a guard, and cannot be read: {one_line(error)}"
+                break
+            if name := _first_that_differs(fleet.variables(host), meant):
                 yield (
                     f"The group_vars or host_vars in {folder} set {name} for {one_line(host)}, but Ansible does not "
                     "read them for a collection's playbook; move them beside the inventory."

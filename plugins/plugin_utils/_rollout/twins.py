@@ -15,6 +15,7 @@ from ...module_utils._model.change import count_planned
 from ...module_utils._model.data import Json
 from ...module_utils._model.freeze import is_frozen
 from ...module_utils._text.display import one_line
+from .._config.guards import SHARED
 from .addresses import Address, address_of, is_same_socket, is_same_url
 from .protection import Protection
 from .reading import Reading
@@ -76,7 +77,8 @@ def find_twins(hosts: Sequence[Host], ask_id: AskId, *, to_undo: bool = False) -
     kinds_of_writer = [] if to_undo else _distinct_protections(writers)
     stricter = [host for host in unknown if host.name in blocking or _differs(host.protection, kinds_of_writer)]
     if stricter:
-        _Search(writers, ask_id, blocking).place(stricter, twins)
+        to_ask = blocking | {host.name for host in stricter if _differs_in_scope(host.protection, kinds_of_writer)}
+        _Search(writers, ask_id, blocking, to_ask).place(stricter, twins)
     return twins
 
 
@@ -109,10 +111,17 @@ def _differs(protection: Protection, others: Sequence[Protection]) -> bool:
     return any((protection.choices, protection.approvals) != (other.choices, other.approvals) for other in others)
 
 
+def _differs_in_scope(protection: Protection, others: Sequence[Protection]) -> bool:
+    """Whether more differs than a role's options, which are too common a difference to contact a cluster for."""
+    own = protection.choices.get(SHARED), protection.approvals
+    return any(own != (other.choices.get(SHARED), other.approvals) for other in others)
+
+
 class _Search:
     """Works out which of the writers' clusters a host reaches, when its own task has not said so."""
 
-    def __init__(self, writers: Sequence[Host], ask_id: AskId, blocking: set[str]) -> None:
+    def __init__(self, writers: Sequence[Host], ask_id: AskId, blocking: set[str], to_ask: set[str]) -> None:
+        self._to_ask = to_ask
         self._ask_id = ask_id
         self._blocking = blocking
         self._addresses = [(str(writer.cluster_id), _address_of_writer(writer)) for writer in writers]
@@ -141,7 +150,7 @@ class _Search:
             return by_pin if pinned else None
         by_url = {cluster_id: True for cluster_id, own in self._addresses if is_same_url(address.server, own.server)}
         by_likeness = {} if pinned else dict.fromkeys(self._resembling(address), False)
-        if (by_url or by_likeness or host.name in self._blocking) and (answer := self._ask_id(connection)):
+        if (by_url or by_likeness or host.name in self._to_ask) and (answer := self._ask_id(connection)):
             return {**by_pin, answer: True}
         return {**by_pin, **by_url} or by_likeness
 

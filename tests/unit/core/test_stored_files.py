@@ -1,4 +1,4 @@
-"""Plans and backups. The files in stored/ are what users have on disk, and must open in every later release."""
+"""Plans, backups and records. Users have files like those in stored/, which must open in every later release."""
 
 import json
 from dataclasses import replace
@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._engine import backups as _backups
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine import record
 from ansible_collections.fleetward.openshift.plugins.module_utils._engine.approval import (
     Approval,
     restrict,
     stored_change,
 )
+from ansible_collections.fleetward.openshift.plugins.module_utils._engine.lost_backups import lost_backups
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.kinds import MACHINES
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.operations import Relabel
@@ -77,6 +79,24 @@ def test_anything_beyond_the_plan_is_skipped(fresh, approved, reason):
 def test_a_stored_backup_opens():
     (action,) = _backups.read_all(_backups.find_root(str(STORED)), "c1")
     assert (action.backed_up(None), action.api) == (LABEL, MACHINES)
+
+
+def test_a_stored_record_opens_and_is_saved_as_it_was(tmp_path):
+    (run,) = record.read_runs(STORED)
+    assert (run.accepted, run.finished_at, run.clusters["c1"].progress) == (["c2"], None, "writing")
+    record.save_run([tmp_path], run)
+    record.save_cluster([tmp_path], run.id, run.clusters["c1"])
+    for path in STORED.glob("runs/**/*.json"):
+        assert json.loads((tmp_path / path.relative_to(STORED)).read_text()) == json.loads(path.read_text())
+
+
+def test_a_backup_that_only_a_report_knows_of_is_missed(tmp_path):
+    applied = {**ENTRY["actions"][0], "outcome": "applied", "backup": "/moved/backup/c1/x.json"}
+    (tmp_path / "fleet.json").write_text(json.dumps({**PLAN, "clusters": {"prod": {**ENTRY, "actions": [applied]}}}))
+    assert [finding.code for finding in lost_backups(tmp_path / "backup", "c1", [], None)] == ["backup_missing"]
+    (tmp_path / "backup/c1").mkdir(parents=True)
+    (tmp_path / "backup/c1/x.json").touch()
+    assert list(lost_backups(tmp_path / "backup", "c1", [], None)) == []
 
 
 def test_backups_never_overwrite_or_leave_their_folder(tmp_path):

@@ -52,6 +52,7 @@ DEV_FIRST = [
     {"stage": "development", "canary": True, "hosts": ["dev"]},
     {"stage": "production", "canary": True, "hosts": ["prod"]},
 ]
+ENCRYPTED = "$ANSIBLE_VAULT;1.1;AES256\n3132\n"
 REJECTED = connection(1, token="bad")
 ALIAS = connection(1, alias=True)
 
@@ -84,6 +85,17 @@ CASES = {
     ),
     "others' variables beside the importer": (fleet(files={"project/group_vars/all.yml": {"ntp": 1}}), BOTH, ""),
     "the same in both places": (fleet(FROZEN, files={"project/host_vars/prod.yml": FROZEN}), DEV_ONLY, "is frozen"),
+    "encrypted beside the importer": (fleet(files={"project/host_vars/dev.yml": ENCRYPTED}), {}, "cannot be read"),
+    "encrypted, outside the limit": (
+        fleet(files={"inventory/host_vars/prod.yml": ENCRYPTED}, limit="dev"),
+        DEV_ONLY,
+        "",
+    ),
+    "encrypted, on a frozen twin outside the limit": (
+        fleet(twin=FROZEN, files={"inventory/host_vars/twin.yml": ENCRYPTED}, limit="prod,dev"),
+        DEV_ONLY,
+        "through the host twin",
+    ),
     # Guards that reach no cluster.
     "a renamed host": (fleet(files={"inventory/host_vars/old.yml": FROZEN}), {}, "has no host old"),
     "a misspelt group": (fleet(files={"inventory/group_vars/prodution/a.yml": FROZEN}), {}, "no group prodution"),
@@ -181,6 +193,7 @@ CASES = {
     "another frozen cluster that is down": (fleet(twin={**FROZEN, **connection(3, token="bad")}), BOTH, ""),
     "a twin's limit": (fleet(twin={"fleetward_max_changes": 0}), DEV_ONLY, "fleetward_max_changes of twin"),
     "a twin's fixes": (fleet(twin={"fleetward_fixes": ["machine_labels"]}), LABELS_OF_PROD, "options differ"),
+    "a twin's null fixes": (fleet(twin={"fleetward_fixes": None}), DEV_ONLY, "fleetward_fixes is null"),
     "a twin's waiver": (
         fleet(twin={}, extra_vars={"fleetward_waivers": [{**WAIVER, "clusters": ["twin"]}]}),
         LABELS_OF_PROD,

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
+from ansible_collections.fleetward.openshift.plugins.module_utils._model.freeze import ANNOTATION, freeze_on
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.guards import writer_options
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.misspellings import unknown_variables
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.table import public_variables
@@ -109,3 +110,19 @@ def test_every_play_sets_its_strategy():
     for path in ROOT.glob("playbooks/*.yml"):
         plays = [play for play in yaml.safe_load(path.read_text()) if "hosts" in play]
         assert all("strategy" in play for play in plays), path.name
+
+
+@pytest.mark.parametrize(
+    ("metadata", "is_frozen"),
+    [
+        ({"annotations": {ANNOTATION: "Year-end"}}, True),
+        ({"annotations": {ANNOTATION: ""}}, True),
+        ({"annotations": {"fleetward.io/freeze": "true"}}, True),
+        ({"labels": {ANNOTATION: "true"}}, True),
+        ({"annotations": {ANNOTATION: "False"}}, False),
+        ({"annotations": {"example.com/frozen": "true"}}, False),
+        ({"annotations": None}, False),
+    ],
+)
+def test_what_freezes_a_cluster_from_within(metadata, is_frozen):
+    assert bool(freeze_on({"metadata": metadata})) == is_frozen
