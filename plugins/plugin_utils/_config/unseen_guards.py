@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
@@ -27,6 +28,7 @@ from .vars_folders import ignored_folders, names_in_other_inventories, unowned_v
 
 ABSENT = "fleetward_absent"
 
+_ALIKE = 0.8
 _SIGNS_OF_A_SERVER = ("ansible_host", "ansible_connection", "ansible_user")
 _CHOOSE_THE_CLUSTER_OR_THE_CHECKS = (
     *("fleetward_kubeconfig", "fleetward_context", "fleetward_connection", "fleetward_gather"),
@@ -101,19 +103,28 @@ def guards_of_empty_groups(inventory: Inventory) -> Iterator[str]:
 def waivers_for_missing_hosts(fleet: Fleet, waivers: Sequence[Waiver], planned: Sequence[Change]) -> Iterator[str]:
     """A waiver that would withhold a change, if only its `clusters` named a host that exists.
 
-    A pattern with a wildcard may well be for another inventory, unless this one's names can change by themselves.
+    One file of waivers can serve several inventories, so most such waivers are only reported as unused.
     """
     known, given = [*fleet.inventory.groups, *fleet.inventory.host_names], fleet.variables(fleet.hosts[0])
     for waiver in waivers:
         if waiver.until < datetime.now(UTC).date() or HostPattern(waiver.clusters).names_any_of(known):
             continue
         names = [name for name in waiver.clusters if not _is_known_to_be_absent(name, given)]
-        is_doubtful = any(_has_generated_names(fleet) or not re.search(r"[*?~\[]", name) for name in names)
+        is_doubtful = any(_may_mean_a_cluster(name, fleet, known) for name in names)
         if is_doubtful and any(_would_withhold(waiver, change) for change in planned):
             yield (
                 f"A waiver of {waiver.check} is for {one_line(', '.join(names))}, which the inventory does not have; "
                 f"correct its clusters, or list that name in {ABSENT}."
             )
+
+
+def _may_mean_a_cluster(pattern: str, fleet: Fleet, known: Sequence[str]) -> bool:
+    """Whether it is a typo of a name in the inventory, or may be what a cluster was called before a rename."""
+    if re.search(r"[*?~\[]", pattern):
+        return any(fnmatchcase(host, f"*-{pattern}") for host in fleet.clusters)
+    is_part_of_a_name = any(f"-{pattern}-" in f"-{host}-" for host in fleet.clusters)
+    is_a_typo = bool(difflib.get_close_matches(pattern.lower(), [name.lower() for name in known], cutoff=_ALIKE))
+    return is_part_of_a_name or is_a_typo or _has_generated_names(fleet)
 
 
 def _would_withhold(waiver: Waiver, change: Change) -> bool:

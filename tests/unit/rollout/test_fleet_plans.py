@@ -144,7 +144,7 @@ CASES = {
         "is for prd",
     ),
     "a waiver for another fleet": (
-        fleet(extra_vars={"fleetward_waivers": [{**WAIVER, "clusters": ["e-*"]}]}),
+        fleet(extra_vars={"fleetward_waivers": [{**WAIVER, "clusters": ["e-*", "core"]}]}),
         BOTH,
         "",
     ),
