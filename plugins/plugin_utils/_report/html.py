@@ -4,63 +4,70 @@ from __future__ import annotations
 
 import base64
 import hashlib
+from functools import cache
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
 from ...module_utils._model.data import Json
-from ...module_utils._text.display import counted, one_line
-from . import timeline, words
-from .grid import grid
-from .groups import groups
-from .matrix import matrix
-
-PAGE_ROWS = 25
-"""A long table starts with this many rows, so that the browser lays out little whatever the size of the fleet."""
+from ...module_utils._text.display import counted
+from . import changes, matrix, states, timeline, upgrades, words
+from .heat_map import heat_map
+from .markup import ClusterLinks, Tags, printable, with_commands
+from .problems import problems_of
+from .waiver_lines import waiver_lines
 
 _FOLDER = Path(__file__).with_name("page")
-_COLUMNS = 8
-_OUTCOME_ORDER = ("failed", "conflict", "skipped", "planned", "applied", "gone")
+_STYLES = ("base", "frame", "groups", "heat_map", "phone", "print")
+_SCRIPTS = ("rows", "address", "filter", "counts", "lists", "heat_map", "controls", "main")
 
 
 def render(report: Json) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_FOLDER),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=_shown,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    style, script = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("style.css", "script.js"))
-    table = matrix(report)
-    actions = [(name, action) for name, entry in report["clusters"].items() for action in entry["actions"]]
-    return environment.get_template("page.html.j2").render(
+    style = "\n".join(_read(f"styles/{name}.css") for name in _STYLES)
+    script = "\n".join(['"use strict";', *(_read(f"scripts/{name}.js") for name in _SCRIPTS)])
+    problems, table, readiness = problems_of(report), heat_map(report), upgrades.readiness(report)
+    change_groups, titles = changes.change_groups(report), words.CheckTitles(report)
+    tags = Tags(table.checks)
+    return _template().render(
         report=report,
-        comparison=report.get("comparison"),
-        # Rows name their cluster by number, which no cluster's name can imitate.
-        numbers={name: number for number, name in enumerate(report["clusters"])},
-        grid=grid(report),
-        matrix=table,
-        questions=table.questions if len(table.questions) <= _COLUMNS else table.uneven(),
-        groups={key: groups(report, key) for key in ("findings", "resolved", "unchecked")},
-        actions=sorted(actions, key=lambda item: _OUTCOME_ORDER.index(item[1]["outcome"])),
-        bootstraps={name: entry["bootstrap"] for name, entry in report["clusters"].items() if entry.get("bootstrap")},
-        page_rows=PAGE_ROWS,
-        words=words,
-        counted=counted,
-        steps=timeline.steps,
+        titles=titles,
+        problems=problems,
+        heat_map=table,
+        readiness=readiness,
+        blockers=upgrades.clusters_by_blocker(readiness),
+        waves=changes.waves(report),
+        left_out_of_rollout=changes.left_out_of_rollout(report),
+        change_groups=change_groups,
+        questions=matrix.questions(report),
+        installs=timeline.installs(report),
+        waivers=waiver_lines(report),
+        links=ClusterLinks(report),
+        tags=tags,
+        totals=tags.totals(problems, change_groups),
         style=Markup(style),
         script=Markup(script),
         policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'",
     )
 
 
-def _shown(value: object) -> object:
-    if type(value) is str and not value.isprintable():
-        return one_line(value, 100_000)
-    return "" if value is None else value
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(words=words, states=states, changes=changes, timeline=timeline, counted=counted)
+    environment.filters["with_commands"] = with_commands
+    return environment.get_template("page.html.j2")
+
+
+def _read(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
 
 
 def _digest(text: str) -> str:

@@ -1,123 +1,211 @@
-"""fleet.md: a summary that fits in a ticket. What it leaves out, it counts."""
+"""fleet.md: a summary for a ticket. What it leaves out, it counts."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
-from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted, one_line
-from . import words
-from .grid import grid
-from .groups import Group, described, groups
-from .matrix import matrix
-from .unmade import unmade
+from . import changes, matrix, states, upgrades, words
+from .heat_map import heat_map
+from .problems import Case, Problem, problems_of
+from .waiver_lines import waiver_lines
 
 _ROWS = 100
 _EXAMPLES = 10
+"""Of each kind of finding, and of each kind of change."""
 _NAMES = 20
+_CHECKS_NAMED = 3
 # Markup, and what trackers turn into links, mentions, issue references, emoji or mathematics.
 _SPECIAL = re.compile(r"[\\`*\[\]<>&|~@#$]|(?<![^\W_])_|_(?![^\W_])|://|(?<!\d):[\w+-]+:|www\.", re.IGNORECASE)
+_COMMAND_OR_WORD = re.compile(r"(?P<command>`[^`]+`[.,;:]?(?!\S))|\S+")
 
 
 def render(report: Json) -> str:
-    found = groups(report)
+    problems = problems_of(report)
     parts = [
         f"# {_text(words.title(report))}",
-        _text(" ".join([f"Generated {words.when(report['generated_at'])}.", *words.summary(report)])),
-        *_clusters(report),
-        *_section("Needs attention", (group for group in found if group.severity != Severity.INFO)),
-        *_matrix(report),
-        *_bootstraps(report),
-        *_skipped(report),
-        *_section("Resolved", groups(report, "resolved"), brief=True),
-        *_section("Not checked again", groups(report, "unchecked"), brief=True),
-        *_section("Notes", (group for group in found if group.severity == Severity.INFO), brief=True),
+        f"Generated {_text(words.when(report['generated_at']))}.",
+        "\n".join(f"- {_text(sentence)}" for sentence in words.summary(report)),
+        *_section("What to do first", _to_do(problems.to_do, report)),
+        *_section("Not checked again", _by_kind(problems.unchecked, report)),
+        *_section("Clusters", _clusters(report)),
+        *_section(words.upgrade_title(report), _upgrade(report)),
+        *_section("Rollout order", _rollout(report)),
+        *_section("Changes", _changes(report)),
+        *_section("Skipped or not made", _not_made(report)),
+        *_section("Fields and manifests", _matrix(report)),
+        *_section("Installs", _installs(report)),
+        *_section("Waivers", _waivers(report)),
+        *_section("Waived findings", _by_kind(problems.waived, report)),
+        *_section("Resolved", _by_kind(problems.resolved, report)),
+        *_section("Notes", _by_kind(problems.notes, report)),
     ]
     if absent := report.get("comparison", {}).get("absent"):
         parts.append(f"In the earlier report, but not in this one: {_names(absent)}.")
     return "\n\n".join(parts) + "\n"
 
 
+def _section(heading: str, blocks: Iterable[str]) -> list[str]:
+    body = list(blocks)
+    return [f"## {_text(heading)}", *body] if body else []
+
+
+def _to_do(problems: list[Problem], report: Json) -> Iterator[str]:
+    for number, problem in enumerate(problems, 1):
+        yield f"### {number}. {problem.severity.capitalize()}: {_text(problem.title)}"
+        yield f"{problem.extent}: {_names(problem.clusters)}"
+        if problem.only_remedy:
+            yield f"**Remedy:** {_text(problem.only_remedy)}"
+        yield from _examples(problem, report, with_remedies=problem.only_remedy is None)
+
+
+def _by_kind(problems: list[Problem], report: Json) -> Iterator[str]:
+    for problem in problems:
+        yield f"**{_text(problem.title)}** ({problem.extent})"
+        yield from _examples(problem, report, with_remedies=False)
+
+
+def _examples(problem: Problem, report: Json, with_remedies: bool) -> Iterator[str]:
+    examples = problem.examples(_EXAMPLES)
+    symptoms_by_kind: Counter[str] = Counter()
+    lines = []
+    for case in examples:
+        lines.append(f"- {_code(case.cluster)}: {_finding(case.finding, report)}{_remarks(case)}")
+        if with_remedies and case.finding["remedy"]:
+            lines.append(f"  - **Remedy:** {_text(case.finding['remedy'])}")
+        for cause in case.other_causes:
+            lines.append(f"  - Also possible: {_finding(cause, report)} {_text(cause['remedy'])}")
+        for symptom in case.symptoms:
+            kind = f"{symptom['check']} {symptom['code']}"
+            if symptoms_by_kind[kind] < _EXAMPLES:
+                symptoms_by_kind[kind] += 1
+                lines.append(f"  - Symptom ({symptom['severity']}): {_finding(symptom, report)}")
+    yield "\n".join(lines)
+    findings_left, symptoms_left = len(problem.cases) - len(examples), problem.symptom_count - symptoms_by_kind.total()
+    left_out = [counted(findings_left, "more finding")] if findings_left else []
+    left_out += [counted(symptoms_left, "more symptom")] if symptoms_left else []
+    if left_out:
+        yield f"fleet.html has {' and '.join(left_out)}."
+
+
+def _finding(finding: Json, report: Json) -> str:
+    text = _text(words.described(finding))
+    if finding.get("new"):
+        return f"**new** {text}"
+    since = words.standing_since(finding, report)
+    return f"{text} ({_text(since)})" if since else text
+
+
+def _remarks(case: Case) -> str:
+    if waiver := case.finding.get("waiver"):
+        return " " + _text(f"Waived until {waiver.get('until')}: {waiver.get('reason')}")
+    if case.other_causes:
+        return " **This is the likeliest cause.**"
+    return " **It blocks the upgrade.**" if case.blocks_upgrade else ""
+
+
 def _clusters(report: Json) -> Iterator[str]:
-    table = grid(report)
-    rows = [
-        [
-            _code(row.name),
-            *map(_text, (words.spaced(row.status), row.version, *(c.text for c in row.cells), row.changes)),
-        ]
-        for row in table.rows
-    ]
-    yield from _table(["Cluster", "Status", "Version", *words.check_titles(table.checks), "Changes"], rows)
+    table, titles = heat_map(report), words.CheckTitles(report)
+    rows = []
+    for row in table.rows:
+        cells = zip(table.checks, row.cells, strict=True)
+        troubled = [titles[check] for check, cell in cells if cell.count and cell.state != states.WAIVED]
+        more = f" and {len(troubled) - _CHECKS_NAMED} more" if len(troubled) > _CHECKS_NAMED else ""
+        found, checks = ("not read", "") if row.was_not_read else (row.findings, ", ".join(troubled[:_CHECKS_NAMED]) + more)
+        status = "not checked again" if row.state == states.UNCHECKED else words.spaced(row.state)
+        rows.append([_code(row.name), *map(_text, (status, row.version, found, checks, row.changes))])
+    yield from _table(["Cluster", "Status", "Version", "Findings", "From", "Changes"], rows)
 
 
-def _section(heading: str, found: Iterable[Group], brief: bool = False) -> list[str]:
-    parts = ["\n".join(map(_brief, found))] if brief else [part for group in found for part in _full(group)]
-    return [f"## {heading}", *parts] if any(parts) else []
+def _upgrade(report: Json) -> Iterator[str]:
+    clusters = upgrades.readiness(report)
+    rows = []
+    for title, names in upgrades.clusters_by_blocker(clusters).items():
+        rows.append(["blocked", _text(title), _names(names)])
+    names_by_doubt: dict[str, list[str]] = {}
+    for cluster in clusters:
+        if cluster.state == states.UNDECIDED:
+            names_by_doubt.setdefault(cluster.doubt, []).append(cluster.cluster)
+    rows += [["unknown", _text(doubt), _names(names)] for doubt, names in names_by_doubt.items()]
+    if ready := [cluster.cluster for cluster in clusters if cluster.state == states.READY]:
+        rows.insert(0, ["ready", "", _names(ready)])
+    yield from _table(["Readiness", "Why", "Clusters"], rows)
 
 
-def _brief(group: Group) -> str:
-    return f"- **{_text(group.title)}** ({group.extent}): {_names(list(group.by_cluster))}"
+def _rollout(report: Json) -> Iterator[str]:
+    rows = []
+    for wave in changes.waves(report):
+        label = f"{wave.number} ({_text(wave.label)})" if wave.label else str(wave.number)
+        rows.append([label, _names(wave.clusters), wave.changes])
+    yield from _table(["Wave", "Clusters", "Changes"], rows)
+    if left_out := changes.left_out_of_rollout(report):
+        yield f"In no wave, so left as they are: {_names(left_out)}."
 
 
-def _full(group: Group) -> Iterator[str]:
-    yield f"### {group.severity.capitalize()}: {_text(group.title)}"
-    yield f"{group.extent}: {_names(list(group.by_cluster))}"
-    sample = group.sample(_EXAMPLES, each=5)
-    for remedy, items in sample.items():
-        yield "\n".join(
-            f"- {_code(name)}: {'**new** ' if finding.get('new') else ''}{_text(described(finding))}"
-            for name, finding in items
-        )
-        yield f"**Remedy:** {_text(remedy)}"
-    if left := group.count - sum(map(len, sample.values())):
-        yield f"fleet.html has {left} more."
+def _changes(report: Json) -> Iterator[str]:
+    for group in changes.change_groups(report):
+        if group.outcome in (Outcome.PLANNED, Outcome.APPLIED, Outcome.GONE):
+            warning = " **They cannot be undone.**" if group.is_final else ""
+            yield f"**{group.outcome.capitalize()}: {_text(group.title)}** ({group.extent}).{warning}"
+            yield "\n".join(_change(name, action) for name, action in group.actions[:_EXAMPLES])
+            if len(group.actions) > _EXAMPLES:
+                yield f"fleet.html has {counted(len(group.actions) - _EXAMPLES, 'more change')}."
+
+
+def _change(cluster: str, action: Json) -> str:
+    lines = [f"- {_code(cluster)}: {_text(words.resource_name(action['resource']))}"]
+    for field in changes.field_changes(action):
+        old, new = ("not set" if value is None else _code(str(value)) for value in (field.old, field.new))
+        lines.append(f"  - {_code(field.path)}: {old} → {new}")
+    if action.get("backup"):
+        lines.append(f"  - Backup: {_code(str(action['backup']))}")
+    return "\n".join(lines)
+
+
+def _not_made(report: Json) -> Iterator[str]:
+    reasons = changes.not_made(report)
+    lines = []
+    for each in reasons[:_NAMES]:
+        lines.append(f"- **{each.count} {each.outcome}** on {_names(each.clusters)}: {_text(each.reason)}")
+    if lines:
+        yield "\n".join(lines)
+    if left_out := sum(each.count for each in reasons[_NAMES:]):
+        yield f"fleet.html has {counted(left_out, 'more change')}, with other reasons."
 
 
 def _matrix(report: Json) -> Iterator[str]:
-    table = matrix(report)
-    if table.questions:
-        yield "## CRD fields and manifests"
-        rows = [
-            [
-                _code(question),
-                *(
-                    _names([row.name for row in found], {row.name: row.version for row in found})
-                    for found in (table.having(question, state) for state in ("ok", "error", "unknown"))
-                ),
-            ]
-            for question in dict.fromkeys([*table.uneven(), *table.questions])
-        ]
-        yield from _table(["Field or manifest", "Usable on", "Not usable on", "Unknown on"], rows)
+    versions = {name: words.version(entry) for name, entry in report["clusters"].items()}
+    rows = []
+    for question in matrix.questions(report):
+        clusters = (question.clusters(state) for state in (matrix.USABLE, matrix.REFUSED, matrix.UNKNOWN))
+        rows.append([_code(question.name), *(_names(names, versions) for names in clusters)])
+    yield from _table(["Field or manifest", "Usable on", "Not usable on", "Unknown on"], rows)
 
 
-def _bootstraps(report: Json) -> Iterator[str]:
-    rows = [
-        [_code(name), *(_text(words.spaced(entry["bootstrap"].get(key) or "")) for key in ("status", "stage"))]
-        for name, entry in report["clusters"].items()
-        if entry.get("bootstrap")
-    ]
-    if rows:
-        yield "## Bootstraps"
-        yield from _table(["Host", "Status", "Last milestone"], rows)
+def _installs(report: Json) -> Iterator[str]:
+    rows = []
+    for name, entry in report["clusters"].items():
+        if install := entry.get("bootstrap"):
+            facts = (words.spaced(install.get(key) or "") for key in ("status", "phase", "stage"))
+            rows.append([_code(name), *map(_text, facts)])
+    yield from _table(["Host", "Status", "Phase", "Last milestone"], rows)
 
 
-def _skipped(report: Json) -> Iterator[str]:
-    reasons, rest = unmade(report, _NAMES)
-    if reasons:
-        yield "## Skipped or not made"
-        yield "\n".join(
-            f"- **{item.count} {item.outcome}** on {_names(list(item.by_cluster))}: {_text(item.reason)}"
-            for item in reasons
-        )
-    if rest:
-        yield rest
+def _waivers(report: Json) -> Iterator[str]:
+    rows = []
+    for line in waiver_lines(report):
+        rows.append([_text(cell) for cell in (line.label, line.title, line.reason, line.term, line.effect)])
+    yield from _table(["State", "Waiver", "Reason", "Term", "Effect"], rows)
 
 
 def _table(titles: list[str], rows: list[list[str]]) -> Iterator[str]:
-    lines = [titles, ["---"] * len(titles), *rows[:_ROWS]]
-    yield "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+    if rows:
+        lines = [titles, ["---"] * len(titles), *rows[:_ROWS]]
+        yield "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
     if len(rows) > _ROWS:
         yield f"fleet.html has {counted(len(rows) - _ROWS, 'more row')}."
 
@@ -128,8 +216,12 @@ def _names(names: list[str], notes: dict[str, str] | None = None) -> str:
 
 
 def _text(text: str) -> str:
-    """Any word that could be taken for markup becomes code, which also reads well where nothing renders it."""
-    return " ".join(_code(word) if _SPECIAL.search(word) else word for word in one_line(text, 1200).split())
+    """A command in backticks stays code, and any other word that could be taken for markup becomes code."""
+    parts = []
+    for match in _COMMAND_OR_WORD.finditer(one_line(text, 1200)):
+        is_safe = match["command"] or not _SPECIAL.search(match[0])
+        parts.append(match[0] if is_safe else _code(match[0]))
+    return " ".join(parts)
 
 
 def _code(text: str) -> str:

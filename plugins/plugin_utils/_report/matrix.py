@@ -5,72 +5,87 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...module_utils._model.data import Json
 from ...module_utils._text.display import one_line
+from .._results.entries import Status
 from . import words
 
+USABLE = "ok"
+REFUSED = "error"
+UNKNOWN = "unknown"
+NOT_APPLICABLE = "none"
+_WORST_FIRST = (REFUSED, UNKNOWN, USABLE, NOT_APPLICABLE)
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+
+class Answer(NamedTuple):
     state: str
-    """`ok`, `error`, `unknown`, or `none` when the cluster was not asked."""
-    text: str
-    reason: str = ""
+    verdict: str
+    reason: str
+
+
+_NOT_READ = Answer(UNKNOWN, "unknown", "It was not read.")
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class Question:
+    """A field or a manifest."""
+
     name: str
-    version: str
-    answers: Mapping[str, Answer]
-    fallback: Answer
+    clusters_by_answer: dict[Answer, list[str]]
+    """The worst answer comes first. Clusters go oldest first, which shows the release in which a field arrives."""
 
-    def answer(self, question: str) -> Answer:
-        return self.answers.get(question, self.fallback)
+    @property
+    def state(self) -> str:
+        return next(iter(self.clusters_by_answer)).state
 
+    def clusters(self, state: str) -> list[str]:
+        return [name for answer, names in self.clusters_by_answer.items() if answer.state == state for name in names]
 
-@dataclass(frozen=True, slots=True)
-class Matrix:
-    questions: list[str]
-    rows: list[Row]
-    """Oldest version first, so that the release where a field arrives shows as one line across the table."""
-
-    def having(self, question: str, state: str) -> list[Row]:
-        return [row for row in self.rows if row.answer(question).state == state]
-
-    def tally(self, question: str) -> str:
-        asked = len(self.rows) - len(self.having(question, "none"))
-        return f"usable on {len(self.having(question, 'ok'))} of {asked}"
-
-    def uneven(self) -> list[str]:
-        """The questions that some cluster does not answer with yes."""
-        return [q for q in self.questions if any(row.answer(q).state in ("error", "unknown") for row in self.rows)]
+    @property
+    def tally(self) -> str:
+        asked = sum(len(self.clusters(state)) for state in (USABLE, REFUSED, UNKNOWN))
+        return f"usable on {len(self.clusters(USABLE))} of {asked}" if asked else "not applicable"
 
 
-def matrix(report: Json) -> Matrix:
-    rows = [_row(name, entry) for name, entry in report["clusters"].items() if "bootstrap" not in entry]
-    questions = list(dict.fromkeys(question for row in rows for question in row.answers))
-    return Matrix(questions, sorted(rows, key=lambda row: _release(row.version)) if questions else [])
+def questions(report: Json) -> list[Question]:
+    """What is refused somewhere comes first, and then what is in doubt."""
+    entries = {name: entry for name, entry in report["clusters"].items() if "bootstrap" not in entry}
+    found: dict[str, dict[Answer, list[str]]] = {}
+    unread = []
+    for name in sorted(entries, key=lambda name: _release(words.version(entries[name]))):
+        given = answers(entries[name])
+        if not given and entries[name]["status"] in (Status.INCOMPLETE, Status.NOT_RUN):
+            unread.append(name)
+        for question, answer in given.items():
+            found.setdefault(question, {}).setdefault(answer, []).append(name)
+    result = []
+    for question, by_answer in found.items():
+        if unread:
+            by_answer.setdefault(_NOT_READ, []).extend(unread)
+        ordered = sorted(by_answer.items(), key=lambda item: _WORST_FIRST.index(item[0].state))
+        result.append(Question(question, dict(ordered)))
+    return sorted(result, key=lambda question: (_WORST_FIRST.index(question.state), -len(question.clusters(REFUSED))))
 
 
 def answers(entry: Json) -> dict[str, Answer]:
-    fields = {_field_name(item["field"]): _answer(item) for item in entry.get("fields") or ()}
-    return fields | {one_line(item["name"]): _answer(item) for item in entry.get("manifests") or ()}
-
-
-def _row(name: str, entry: Json) -> Row:
-    found = answers(entry)
-    unread = not found and entry["status"] in ("incomplete", "not_run")
-    fallback = Answer("unknown", "unknown", "It was not read.") if unread else Answer("none", "not asked")
-    return Row(name, words.version(entry), found, fallback)
+    """A file that is no manifest, such as a kustomization, was asked nothing. A note counts those."""
+    found = {_field_name(item["field"]): _answer(item) for item in entry.get("fields") or ()}
+    for item in entry.get("manifests") or ():
+        if item.get("verdict") != "not_checked":
+            found[str(item["name"])] = _answer(item)
+    return found
 
 
 def _answer(item: Json) -> Answer:
-    state, text = {True: ("ok", "usable"), False: ("error", "not usable"), None: ("unknown", "unknown")}[
-        item.get("usable")
-    ]
-    return Answer(state, words.spaced(item.get("verdict") or text), str(item.get("reason") or ""))
+    if item.get("verdict") == "not_applicable":
+        state, verdict = NOT_APPLICABLE, ""
+    elif item.get("usable") is None:
+        state, verdict = UNKNOWN, "unknown"
+    else:
+        state, verdict = (USABLE, "usable") if item["usable"] else (REFUSED, "not usable")
+    return Answer(state, str(item.get("verdict") or verdict).replace("_", " "), str(item.get("reason") or ""))
 
 
 def _field_name(field: object) -> str:

@@ -1,102 +1,186 @@
-"""The table that closes a run: a row for each cluster, then what needs attention."""
+"""The summary that closes a run. It fits 100 columns, stays short for any fleet, and counts what it leaves out."""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
-from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import one_line
-from . import words
-from .grid import Grid, grid
-from .groups import Group, described, groups
-from .matrix import Matrix, matrix
-from .unmade import unmade
+from . import changes, matrix, states, upgrades, words
+from .heat_map import Row, heat_map
+from .problems import Case, Problem, problems_of
 from .verdict import listing
+from .waiver_lines import waiver_lines
 
 Paint = Callable[[str, str], str]
 """Colours text for a status or a severity."""
 
-_EXAMPLES = 6
-_NAMES = 8
+WIDTH = 100
+_CLUSTERS = 12
+_PROBLEMS_IN_FULL = 5
+_EXAMPLES = 2
+_LINES = 5
+"""For each of the shorter lists."""
+_MESSAGE_LENGTH = 360
+_REMEDY_LENGTH = 1200
+_GAP = "  "
 
 
-def render(report: Json, width: int = 120, paint: Paint = lambda text, _state: text) -> str:
-    lines = [words.title(report), "", *_table(grid(report), paint), "", *words.summary(report)]
-    if len(report["clusters"]) > 1 and (gaps := list(_gaps(matrix(report), width))):
-        lines += ["", "Where it can be applied", *gaps]
-    if attention := [group for group in groups(report) if group.severity != Severity.INFO]:
-        lines += ["", "Needs attention"]
-    for group in attention:
-        lines += ["", f"{paint(group.severity.upper(), group.severity)}  {group.title} ({group.extent})"]
-        lines += _details(group, width)
-    if skipped := list(_skipped(report, width)):
-        lines += ["", "Skipped or not made", *skipped]
-    if resolved := groups(report, "resolved"):
-        lines += ["", "Resolved", *(f"  {group.title} ({group.extent})" for group in resolved)]
-    return "\n".join(lines)
-
-
-def _table(table: Grid, paint: Paint) -> Iterator[str]:
-    """The worst clusters come last, where they are still on the screen when the fleet is large."""
-    titles = ["Cluster", "Status", "Version", "Platform", *words.check_titles(table.checks), "Changes"]
-    body = [
-        [
-            (one_line(row.name), ""),
-            (row.status, row.status),
-            (row.version, ""),
-            (row.platform, ""),
-            *((cell.text, cell.state) for cell in row.cells),
-            (row.changes, ""),
-        ]
-        for row in sorted(table.rows, key=lambda row: row.weight)
+def render(report: Json, width: int = WIDTH, paint: Paint = lambda text, _state: text) -> str:
+    """The totals come last, where they are still on the screen when the run ends."""
+    problems = problems_of(report)
+    blocks = [
+        [words.title(report)],
+        _clusters(heat_map(report).rows, paint),
+        _headed("What to do first", _to_do(problems.to_do, paint)),
+        _headed("Not checked again", _short_list(map(_named, problems.unchecked))),
+        _headed("Where it can be applied", _short_list(_refusals(report))),
+        _headed(words.upgrade_title(report), _short_list(_upgrade(report))),
+        _headed("Rollout order", _short_list(_rollout(report))),
+        _headed("Cannot be undone", _short_list(_final_changes(report))),
+        _headed("Skipped or not made", _short_list(_not_made(report))),
+        _headed("Waivers to look at", _short_list(_waivers(report))),
+        _headed("Resolved", _short_list(map(_named, problems.resolved))),
+        [_wrapped(sentence, indent=0) for sentence in words.summary(report)],
     ]
-    used = [column for column in range(len(titles)) if any(row[column][0] for row in body)]
-    rows = [[(title.upper(), "") for title in titles], *body]
-    widths = {column: max(len(row[column][0]) for row in rows) for column in used}
-    for row in rows:
-        cells = ((row[column][0] or "-", row[column][1], widths[column]) for column in used)
-        yield "  ".join(paint(text, state) + " " * (width - len(text)) for text, state, width in cells).rstrip()
+    return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def _gaps(table: Matrix, width: int) -> Iterator[str]:
-    refused = [question for question in table.questions if table.having(question, "error")]
-    for question in refused[:_NAMES]:
-        names = [f"{row.name} ({row.version})" if row.version else row.name for row in table.having(question, "error")]
-        yield _wrapped(f"{question}: {table.tally(question)}; not on {listing(names)}", width)
-    if len(refused) > _NAMES:
-        yield f"  ... and {len(refused) - _NAMES} more"
+def _clusters(rows: list[Row], paint: Paint) -> list[str]:
+    """A small fleet is listed whole, and a large one by its worst clusters."""
+    shown = rows if len(rows) <= _CLUSTERS else [row for row in rows[:_CLUSTERS] if row.state != "clean"]
+    if not shown:
+        return []
+    table = [["CLUSTER", "STATUS", "VERSION", "FINDINGS", "CHANGES"]]
+    for row in shown:
+        status = "unchecked" if row.state == states.UNCHECKED else words.spaced(row.state)
+        found = "not read" if row.was_not_read else row.findings
+        table.append([one_line(row.name), status, one_line(row.version, 18), found, row.changes])
+    columns = [column for column in zip(*table, strict=True) if any(column[1:])]
+    widths = _widths(columns)
+    lines = []
+    for number, cells in enumerate(zip(*columns, strict=True)):
+        padded = [one_line(cell or "-", width).ljust(width) for cell, width in zip(cells, widths, strict=True)]
+        if number:
+            padded[1] = paint(padded[1], shown[number - 1].state)
+        lines.append(_GAP.join(padded).rstrip())
+    if rest := rows[len(shown) :]:
+        by_state = words.tally((row.state for row in rest), words.CLUSTER_STATES)
+        lines.append(_wrapped(f"... and {len(rest)} more: {by_state}", indent=0))
+    return lines
 
 
-def _details(group: Group, width: int) -> Iterator[str]:
-    sample = group.sample(_EXAMPLES, each=2)
-    shown = [name for items in sample.values() for name, _ in items]
-    for number, (remedy, items) in enumerate(sample.items(), 1):
-        for name, finding in items:
-            yield _wrapped(f"{name}: {'(new) ' if finding.get('new') else ''}{described(finding)}", width)
-        if number == len(sample) and group.count > len(shown):
-            others = [name for name in group.by_cluster if name not in shown]
-            where = f", also on {listing(others, _NAMES)}" if others else ""
-            yield _wrapped(f"... and {group.count - len(shown)} more{where}", width)
-        if remedy:
-            yield _wrapped(f"Remedy: {remedy}", width)
+def _widths(columns: Sequence[Sequence[str]]) -> list[int]:
+    """The widest column gives way until the table fits."""
+    widths = [max(map(len, column)) for column in columns]
+    while sum(widths) + len(_GAP) * (len(widths) - 1) > WIDTH:
+        widths[widths.index(max(widths))] -= 1
+    return widths
 
 
-def _skipped(report: Json, width: int) -> Iterator[str]:
-    reasons, rest = unmade(report, _NAMES)
-    for item in reasons:
-        yield _wrapped(f"{item.count} {item.outcome} on {listing(list(item.by_cluster))}: {item.reason}", width)
-    if rest:
-        yield _wrapped(rest, width)
+def _to_do(problems: list[Problem], paint: Paint) -> Iterator[str]:
+    for number, problem in enumerate(problems[:_PROBLEMS_IN_FULL], 1):
+        severity = problem.severity.upper()
+        heading = _wrapped(f"{number}. {severity} {problem.title} ({problem.extent})", indent=0, hanging=3)
+        yield "\n" + heading.replace(severity, paint(severity, problem.severity), 1)
+        yield from _examples(problem)
+    if rest := problems[_PROBLEMS_IN_FULL:]:
+        yield "\nAlso"
+        yield from _short_list(f"{problem.severity.upper()} {problem.title} ({problem.extent})" for problem in rest)
 
 
-def _wrapped(text: str, width: int) -> str:
+def _examples(problem: Problem) -> Iterator[str]:
+    examples = problem.examples(_EXAMPLES)
+    for case, following in zip(examples, [*examples[1:], None], strict=True):
+        message = one_line(words.described(case.finding), _MESSAGE_LENGTH)
+        yield _wrapped(f"{case.cluster}: {'(new) ' if case.is_new else ''}{message}", indent=3)
+        if folded := _folded_beneath(case):
+            yield _wrapped(folded, indent=5)
+        remedy = case.finding["remedy"]
+        if remedy and (following is None or following.finding["remedy"] != remedy):
+            yield _wrapped(f"Remedy: {remedy}", indent=3)
+    if left_out := len(problem.cases) - len(examples):
+        shown = {case.cluster for case in examples}
+        others = [name for name in problem.clusters if name not in shown]
+        yield _wrapped(f"... and {left_out} more{f', also on {listing(others)}' if others else ''}", indent=3)
+
+
+def _folded_beneath(case: Case) -> str:
+    if case.other_causes:
+        others = listing([words.spaced(finding["code"]) for finding in case.other_causes])
+        return f"This is the likeliest cause. Also possible: {others}"
+    kinds = Counter(words.spaced(finding["code"]) for finding in case.symptoms)
+    named = [kind if count == 1 else f"{kind} ({count})" for kind, count in kinds.items()]
+    return f"Symptoms: {listing(named, _LINES)}" if named else ""
+
+
+def _named(problem: Problem) -> str:
+    return f"{problem.title} ({problem.extent}): {listing(problem.clusters)}"
+
+
+def _refusals(report: Json) -> Iterator[str]:
+    """With one cluster, the findings have said it all."""
+    entries = report["clusters"]
+    for question in matrix.questions(report) if len(entries) > 1 else ():
+        if refused := question.clusters(matrix.REFUSED):
+            versions = {name: words.version(entries[name]) for name in refused}
+            names = [f"{name} ({version})" if version else name for name, version in versions.items()]
+            yield f"{question.name}: {question.tally}; not on {listing(names)}"
+
+
+def _upgrade(report: Json) -> Iterator[str]:
+    clusters = upgrades.readiness(report)
+    for state, label in ((states.READY, "Ready"), (states.UNDECIDED, "Unknown")):
+        if names := [cluster.cluster for cluster in clusters if cluster.state == state]:
+            yield f"{label}: {listing(names)}"
+    for title, names in upgrades.clusters_by_blocker(clusters).items():
+        yield f"Blocked by {title}, on {listing(names)}"
+
+
+def _rollout(report: Json) -> Iterator[str]:
+    if left_out := changes.left_out_of_rollout(report):
+        yield f"In no wave, so left as they are: {listing(left_out)}"
+    for wave in changes.waves(report):
+        label = f" ({wave.label})" if wave.label else ""
+        yield f"Wave {wave.number}{label}: {listing(wave.clusters)}: {wave.changes}"
+
+
+def _final_changes(report: Json) -> Iterator[str]:
+    for group in changes.change_groups(report):
+        if group.is_final and group.outcome == Outcome.PLANNED:
+            yield f"{group.title} ({group.extent})"
+
+
+def _not_made(report: Json) -> Iterator[str]:
+    for each in changes.not_made(report):
+        yield f"{each.count} {each.outcome} on {listing(each.clusters)}: {each.reason}"
+
+
+def _waivers(report: Json) -> Iterator[str]:
+    for line in waiver_lines(report):
+        if line.needs_attention:
+            yield f"{line.label.capitalize()}: {line.title} ({line.term}). {line.effect}"
+
+
+def _headed(heading: str, lines: Iterable[str]) -> list[str]:
+    body = list(lines)
+    return [heading, *body] if body else []
+
+
+def _short_list(items: Iterable[str]) -> list[str]:
+    texts = list(items)
+    lines = [_wrapped(one_line(text, 2 * _MESSAGE_LENGTH)) for text in texts[:_LINES]]
+    return [*lines, f"  ... and {len(texts) - _LINES} more in fleet.html"] if len(texts) > _LINES else lines
+
+
+def _wrapped(text: str, indent: int = 2, hanging: int = 4) -> str:
     return textwrap.fill(
-        one_line(text, 1200),
-        width,
-        initial_indent="  ",
-        subsequent_indent="      ",
-        break_long_words=False,
+        one_line(text, _REMEDY_LENGTH),
+        WIDTH,
+        initial_indent=" " * indent,
+        subsequent_indent=" " * (indent + hanging),
         break_on_hyphens=False,
     )

@@ -1,4 +1,4 @@
-"""A bootstrap's milestones, laid out for drawing."""
+"""The installs of a report, and their milestones laid out for drawing."""
 
 from __future__ import annotations
 
@@ -23,6 +23,12 @@ class Step:
     width: float
     """`start` and `width` are percentages of the whole. A milestone with no time has no start."""
     folded_before: int = 0
+
+
+def installs(report: Json) -> dict[str, Json]:
+    """Each diagnosis by its host. Those that fail come first."""
+    found = {name: entry["bootstrap"] for name, entry in report["clusters"].items() if entry.get("bootstrap")}
+    return dict(sorted(found.items(), key=lambda item: (item[1]["status"] != "failing", item[1]["status"] == "complete")))
 
 
 def steps(bootstrap: Json) -> list[Step]:

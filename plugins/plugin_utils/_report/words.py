@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ...module_utils._checks.catalogue import BUILT_IN
 from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
-from ...module_utils._model.findings import Resource
-from ...module_utils._model.merge_patch import leaves
+from ...module_utils._model.findings import CLUSTER, Resource
 from ...module_utils._text.display import counted, one_line
+from .._results.entries import BOOTSTRAP
+from . import states
 from .document import moment
+from .verdict import listing
 
-_CHECKS = {
-    "cluster": "Cluster",
-    "bootstrap_journal": "Bootstrap",
-    "undo": "Undo",
-    **{check.id: check.title for check in BUILT_IN.values()},
-}
+_CHECKS_NAMED = 4
 _RUNS = {
     "audit": "Fleet audit",
     "remediate": "Fleet remediation",
@@ -27,19 +23,65 @@ _RUNS = {
     "watch_bootstrap": "Bootstrap watch",
     "diagnose_bootstrap": "Bootstrap diagnosis",
 }
-STATUSES = {"clean": "clean", "findings": "with findings", "incomplete": "incomplete", "not_run": "not run"}
+
+# Each table gives the words for one and for several, in the order in which they are shown.
+Nouns = Mapping[str, tuple[str, str]]
+CLUSTER_STATES: Nouns = {
+    "clean": ("clean", "clean"),
+    "findings": ("with findings", "with findings"),
+    states.UNCHECKED: ("not checked again", "not checked again"),
+    "incomplete": ("incomplete", "incomplete"),
+    "not_run": ("not run", "not run"),
+}
+FINDING_STATES: Nouns = {
+    "error": ("error", "errors"),
+    "warning": ("warning", "warnings"),
+    "unknown": ("unknown", "unknown"),
+    states.UNCHECKED: ("not checked again", "not checked again"),
+    states.WAIVED: ("waived", "waived"),
+    "info": ("note", "notes"),
+}
+UPGRADE_STATES: Nouns = {
+    states.READY: ("ready", "ready"),
+    states.BLOCKED: ("blocked", "blocked"),
+    states.UNDECIDED: ("unknown", "unknown"),
+}
+WAIVER_STATES: Nouns = {
+    "expired": ("expired", "expired"),
+    "unused": ("unused", "unused"),
+    "not_checked": ("not checked", "not checked"),
+    "used": ("in use", "in use"),
+}
+OUTCOMES: Nouns = {outcome.value: (outcome.value, outcome.value) for outcome in Outcome}
+
+
+class CheckTitles(dict[str, str]):
+    """Each check's title by its id. A report of release 0.1.0 holds none, and takes the catalogue's."""
+
+    def __init__(self, report: Json) -> None:
+        super().__init__({CLUSTER: "Cluster", BOOTSTRAP: "Install", "undo": "Undo"})
+        self.update({check.id: check.title for check in BUILT_IN.values()})
+        given = {}
+        for entry in report["clusters"].values():
+            for check, examined in (entry.get("examined") or {}).items():
+                given[check] = examined.get("title") or check
+        self.update({check: one_line(text, 80) for check, text in given.items()})
+
+    def __missing__(self, check: str) -> str:
+        return one_line(check, 80)
+
+    def of_finding(self, finding: Json) -> str:
+        """What a kind of finding is called. A check with only one kind may use its own id as the code."""
+        check, code = finding["check"], finding["code"]
+        return self[check] if code == check else f"{self[check]}: {spaced(code)}"
+
+    def of_checks(self, findings: Iterable[Json]) -> str:
+        """The checks that made some findings."""
+        return listing(list(dict.fromkeys(self[finding["check"]] for finding in findings)), _CHECKS_NAMED)
 
 
 def title(report: Json) -> str:
     return _RUNS.get(report["run"], one_line(report["run"], 80)) + (" (check mode)" if report["check_mode"] else "")
-
-
-def check_title(check: str) -> str:
-    return _CHECKS.get(check) or one_line(check, 80)
-
-
-def check_titles(checks: list[str]) -> list[str]:
-    return [check_title(check) for check in checks]
 
 
 def when(text: object) -> str:
@@ -57,63 +99,10 @@ def resource_name(resource: Json) -> str:
     return "" if name == "Cluster" else name
 
 
-def version(entry: Json) -> str:
-    cluster = entry["cluster"]
-    kubernetes = cluster.get("kubernetes_version")
-    return one_line(cluster.get("version") or (f"Kubernetes {kubernetes}" if kubernetes else ""), 40)
-
-
-def outcomes(actions: list[Json]) -> str:
-    return tally(Counter(action["outcome"] for action in actions))
-
-
-def tally(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome if counts[outcome])
-
-
-def severities(counts: Mapping[str, int]) -> str:
-    nouns = {"unknown": "unknown", "error": "error", "warning": "warning", "info": "note"}
-    return ", ".join(counted(counts[severity], noun) for severity, noun in nouns.items() if counts[severity])
-
-
-def change(action: Json) -> str:
-    """What an action does to its object."""
-    values = dict(action.get("labels") or {})
-    if isinstance(action.get("patch"), dict):
-        for path, value in leaves(action["patch"]):
-            values[".".join(path)] = None if value is None else json.dumps(value)
-    parts = [f"remove {key}" if value is None else f"{key}={value}" for key, value in values.items()]
-    return ", ".join(parts) or str(action["verb"])
-
-
-def summary(report: Json) -> list[str]:
-    """The totals, as sentences."""
-    totals = report["totals"]
-    statuses = ", ".join(f"{totals[status]} {words}" for status, words in STATUSES.items() if totals[status])
-    sentences = [f"{counted(totals['clusters'], 'cluster')}: {statuses or 'nothing to report'}."]
-    if coverage := checks_run(report):
-        sentences.append(coverage)
-    if changes := tally(totals["outcomes"]):
-        sentences.append(f"Changes: {changes}.")
-    if comparison := report.get("comparison"):
-        sentences.append(f"Since {when(comparison['previous_generated_at'])}: {differences(comparison)}.")
-    return sentences
-
-
-def checks_run(report: Json) -> str:
-    """How many of the available checks ran. It is empty for a run that has no checks, such as an undo."""
-    entries = [entry for entry in report["clusters"].values() if isinstance(entry.get("available"), int)]
-    if not entries:
-        return ""
-    ran = len({check for entry in entries for check in entry["checks"]})
-    return f"{ran} of {max(ran, *(entry['available'] for entry in entries))} available checks ran."
-
-
-def differences(comparison: Json) -> str:
-    parts = [f"{comparison['new']} new", f"{comparison['resolved']} resolved"]
-    parts += [f"{comparison['unchecked']} not checked again"] if comparison["unchecked"] else []
-    parts += [f"{counted(len(comparison['absent']), 'cluster')} absent"] if comparison["absent"] else []
-    return ", ".join(parts)
+def object_of(finding: Json) -> str:
+    """Empty for a finding about no object or namespace in particular."""
+    resource = finding["resource"]
+    return resource_name(resource) if resource.get("name") or resource.get("namespace") else ""
 
 
 def described(finding: Json) -> str:
@@ -121,3 +110,63 @@ def described(finding: Json) -> str:
     name = finding["resource"].get("name")
     subject = resource_name(finding["resource"]) if name and str(name) not in finding["message"] else ""
     return f"{subject}: {finding['message']}" if subject else str(finding["message"])
+
+
+def standing_since(finding: Json, report: Json) -> str:
+    """The day on which a finding was first seen, or nothing if that was the day of the report."""
+    day = when(finding.get("first_seen") or report["generated_at"])[:10]
+    return "" if day == when(report["generated_at"])[:10] else f"since {day}"
+
+
+def version(entry: Json) -> str:
+    cluster = entry["cluster"]
+    kubernetes = cluster.get("kubernetes_version")
+    return one_line(cluster.get("version") or (f"Kubernetes {kubernetes}" if kubernetes else ""), 40)
+
+
+def tally(values: Iterable[str] | Mapping[str, int], nouns: Nouns) -> str:
+    """Such as "2 errors, 1 warning". Values that `nouns` lacks are left out."""
+    counts = Counter(values)
+    parts = []
+    for value, (one, several) in nouns.items():
+        if counts[value]:
+            parts.append(f"{counts[value]} {one if counts[value] == 1 else several}")
+    return ", ".join(parts)
+
+
+def summary(report: Json) -> list[str]:
+    """The totals, as sentences."""
+    entries = report["clusters"].values()
+    by_state = tally(map(states.of_cluster, entries), CLUSTER_STATES)
+    sentences = [f"{counted(len(entries), 'cluster')}: {by_state or 'nothing to report'}."]
+    if coverage := checks_run(report):
+        sentences.append(f"{coverage}.")
+    if upgrades := states.of_upgrades(report):
+        sentences.append(f"{upgrade_title(report)}: {tally(upgrades.values(), UPGRADE_STATES)}.")
+    if changes := tally(report["totals"]["outcomes"], OUTCOMES):
+        sentences.append(f"Changes: {changes}.")
+    if waivers := report.get("waivers"):
+        sentences.append(f"Waivers: {tally((waiver['state'] for waiver in waivers), WAIVER_STATES)}.")
+    if comparison := report.get("comparison"):
+        sentences.append(f"Since {when(comparison['previous_generated_at'])}: {_differences(comparison)}.")
+    return sentences
+
+
+def checks_run(report: Json) -> str:
+    """Empty for a run that has no checks, such as an undo, and for a report of release 0.1.0."""
+    coverage = report.get("coverage")
+    return f"{coverage['ran']} of {coverage['available']} available checks ran" if coverage else ""
+
+
+def upgrade_title(report: Json) -> str:
+    upgrades = [entry["upgrade"] for entry in report["clusters"].values() if entry.get("upgrade")]
+    targets = {upgrade.get("target_version") for upgrade in upgrades}
+    only_target = targets.pop() if len(targets) == 1 else None
+    return f"Upgrade to {one_line(only_target, 40)}" if only_target else "Upgrade"
+
+
+def _differences(comparison: Json) -> str:
+    parts = [f"{comparison['new']} new", f"{comparison['resolved']} resolved"]
+    parts += [f"{comparison['unchecked']} not checked again"] if comparison["unchecked"] else []
+    parts += [f"{counted(len(comparison['absent']), 'cluster')} absent"] if comparison["absent"] else []
+    return ", ".join(parts)
