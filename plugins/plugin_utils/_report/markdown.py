@@ -18,7 +18,6 @@ _ROWS = 100
 _EXAMPLES = 10
 """Of each kind of finding, and of each kind of change."""
 _NAMES = 20
-_CHECKS_NAMED = 3
 # Markup, and what trackers turn into links, mentions, issue references, emoji or mathematics.
 _SPECIAL = re.compile(r"[\\`*\[\]<>&|~@#$]|(?<![^\W_])_|_(?![^\W_])|://|(?<!\d):[\w+-]+:|www\.", re.IGNORECASE)
 _COMMAND_OR_WORD = re.compile(r"(?P<command>`[^`]+`[.,;:]?(?!\S))|\S+")
@@ -57,7 +56,7 @@ def _section(heading: str, blocks: Iterable[str]) -> list[str]:
 def _to_do(problems: list[Problem], report: Json) -> Iterator[str]:
     for number, problem in enumerate(problems, 1):
         yield f"### {number}. {problem.severity.capitalize()}: {_text(problem.title)}"
-        yield f"{problem.extent}: {_names(problem.clusters)}"
+        yield f"{problem.extent.capitalize()}: {_names(problem.clusters)}"
         if problem.only_remedy:
             yield f"**Remedy:** {_text(problem.only_remedy)}"
         yield from _examples(problem, report, with_remedies=problem.only_remedy is None)
@@ -113,9 +112,8 @@ def _clusters(report: Json) -> Iterator[str]:
     rows = []
     for row in table.rows:
         cells = zip(table.checks, row.cells, strict=True)
-        troubled = [titles[check] for check, cell in cells if cell.count and cell.state != states.WAIVED]
-        more = f" and {len(troubled) - _CHECKS_NAMED} more" if len(troubled) > _CHECKS_NAMED else ""
-        found, checks = ("not read", "") if row.was_not_read else (row.findings, ", ".join(troubled[:_CHECKS_NAMED]) + more)
+        troubled = [check for check, cell in cells if cell.count and cell.state != states.WAIVED]
+        found, checks = ("not read", "") if row.was_not_read else (row.findings, titles.listed(troubled))
         status = "not checked again" if row.state == states.UNCHECKED else words.spaced(row.state)
         rows.append([_code(row.name), *map(_text, (status, row.version, found, checks, row.changes))])
     yield from _table(["Cluster", "Status", "Version", "Findings", "From", "Changes"], rows)

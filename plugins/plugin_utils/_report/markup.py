@@ -31,7 +31,7 @@ def printable(value: object) -> object:
 @lru_cache(maxsize=256)
 def with_commands(text: str) -> Markup:
     """A remedy, with what it has in backticks set as code."""
-    return Markup(_COMMAND.sub(r"<code>\1</code>", escape(printable(text))))
+    return Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(printable(text)))))
 
 
 class ClusterLinks:

@@ -60,7 +60,11 @@ class Problem:
 
     @property
     def extent(self) -> str:
-        extent = f"{counted(len(self.cases), 'finding')} on {counted(len(self.clusters), 'cluster')}"
+        where = f"on {counted(len(self.clusters), 'cluster')}"
+        if self.severity == Severity.UNKNOWN:
+            # The number of sentences says nothing about how much could not be seen.
+            return where
+        extent = f"{counted(len(self.cases), 'finding')} {where}"
         return f"{extent}, with {counted(self.symptom_count, 'symptom')}" if self.symptom_count else extent
 
     @property

@@ -54,6 +54,8 @@ def _doubt(entry: Json, state: str, titles: words.CheckTitles) -> str:
         return f"These checks could not tell: {titles.of_checks(unknowns)}."
     if state != states.UNDECIDED:
         return ""
+    if not_run := (entry.get("upgrade") or {}).get("not_run"):
+        return f"An upgrade needs checks that did not run: {titles.listed(not_run)}."
     if not entry["cluster"].get("version"):
         return "Its OpenShift version is not known."
-    return "Not every check that an upgrade needs has run."
+    return "Not all that an upgrade needs was checked."

@@ -77,7 +77,10 @@ class CheckTitles(dict[str, str]):
 
     def of_checks(self, findings: Iterable[Json]) -> str:
         """The checks that made some findings."""
-        return listing(list(dict.fromkeys(self[finding["check"]] for finding in findings)), _CHECKS_NAMED)
+        return self.listed(finding["check"] for finding in findings)
+
+    def listed(self, checks: Iterable[str]) -> str:
+        return listing([self[check] for check in dict.fromkeys(checks)], _CHECKS_NAMED)
 
 
 def title(report: Json) -> str:

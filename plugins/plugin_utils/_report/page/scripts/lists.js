@@ -2,6 +2,7 @@
 // since tens of thousands slow a browser down even when they are hidden.
 
 const ROWS_FOR_A_CLICK = 500;
+const TOO_FEW_TO_FOLD = 2;
 const NAMES_AT_FIRST = 20;
 const GROUPS_THAT_A_FILTER_OPENS = 5;
 
@@ -39,7 +40,8 @@ function resetList(list, view) {
 
 function showList(list, isForPaper = false) {
   const matching = list.items.filter((item) => item.isShown);
-  const isWhole = isForPaper && (list.element.dataset.print === "all" || list.items[0]?.list);
+  const printsWhole = isForPaper && (list.element.dataset.print === "all" || list.items[0]?.list);
+  const isWhole = printsWhole || matching.length <= list.limit + TOO_FEW_TO_FOLD;
   const shown = isWhole ? matching : matching.slice(0, list.limit);
   for (const item of shown) {
     if (item.list) showGroup(item, isForPaper);
@@ -62,10 +64,21 @@ function showGroup(group, isForPaper) {
 function showRow(row, list, isForPaper) {
   const names = row.element.querySelector(".names");
   if (names) showNames(names, row.shownClusters, isForPaper && list.element.dataset.print ? Infinity : NAMES_AT_FIRST);
+  if (!row.wasShown) all(".message", row.element).forEach(keepNamesWhole);
+  row.wasShown = true;
   if (row.openedFor !== list.opensFolds) {
     for (const fold of all(".folded", row.element)) fold.open = list.opensFolds;
     row.openedFor = list.opensFolds;
   }
+}
+
+// A browser breaks a line after any hyphen, and so inside the name of a node or a pod.
+function keepNamesWhole(message) {
+  const text = message.lastChild;
+  if (text?.nodeType !== Node.TEXT_NODE) return;
+  const words = text.data.split(/(\s+)/);
+  text.replaceWith(...words.map((word) => (/\w-\w/.test(word) ? element("span", { className: "name" }, word) : word)));
+  message.normalize();
 }
 
 function showNames(names, clusters, limit) {

@@ -1,0 +1,61 @@
+"""The pages that real playbook runs leave, read in a real browser."""
+
+from lab import objects, openshift
+from support.ansible import ROOT
+from support.proxies import status
+
+ROUTER = {
+    "apiVersion": "operator.openshift.io/v1",
+    "kind": "IngressController",
+    "metadata": {"name": "default", "namespace": "openshift-ingress-operator"},
+    "spec": {"replicas": 1},
+}
+
+
+def texts(page, selector):
+    return [" ".join(text.split()) for text in page.locator(f"{selector} >> visible=true").all_inner_texts()]
+
+
+def test_a_gather_reads_as_its_root_causes(playbooks, show):
+    hosts = {"prod-east": {"fleetward_gather": ROOT / "examples/gather/prod-east"}}
+    run = playbooks.run("audit", hosts, fleetward_checks="all", fleetward_target_version="4.19")
+    page = show(run.report_dir / "fleet.html", "#cluster=prod-east")
+    assert [title.partition(":")[0] for title in texts(page, "#problems h3")] == [
+        "Nodes",
+        "Disruption budgets",
+        "Machine labels",
+    ]
+    symptoms = [finding for finding in run.report["clusters"]["prod-east"]["findings"] if "caused_by" in finding]
+    assert page.locator("#problems .folded li").count() == len(symptoms) > 5
+    assert texts(page, "#problems .folded li") == []
+    assert "This is a gather." in page.inner_text("#summary")
+    assert texts(page, "#upgrade .object") == ["Node master-2", "PodDisruptionBudget shop/checkout"]
+
+
+def test_a_remediation_with_made_failed_and_skipped_changes(cluster, proxy, playbooks, show):
+    cluster.load([ROUTER, objects.gcp_machine("m-0"), objects.gcp_machine("m-1")])
+    openshift.add_revisions(cluster, 7, nodes=objects.NODES[:1])
+    proxy.on("DELETE .*installer-2-", status(403, "An admission policy protects it."))
+    waiver = {"check": "machine_labels", "resource": "m-1", "reason": "It goes in March", "until": "2999-01-01"}
+    connection = {f"fleetward_{key}": value for key, value in proxy.connection("admin").items()}
+    run = playbooks.run(
+        "remediate",
+        {"prod": connection},
+        fleetward_check_files=[ROOT / "examples/checks/router_replicas.yml"],
+        fleetward_fixes=["router_replicas", "machine_labels", "installer_pods"],
+        fleetward_waivers=[waiver],
+    )
+    actions = run.report["clusters"]["prod"]["actions"]
+    assert {action["outcome"] for action in actions} == {"applied", "failed", "skipped"}, run.output
+
+    page = show(run.report_dir / "fleet.html", width=718)
+    assert texts(page, "#changes summary")[0].startswith("Failed Delete Pod")
+    assert "An admission policy protects it." in texts(page, "#changes .failed .message")[0]
+    assert "spec.replicas: 1 → 2" in texts(page, "#changes .field")
+    assert "It goes in March" in page.inner_text("#waivers")
+    assert texts(page, "#rollout .subject") == ["Wave 1 canary"]
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    backups = [action["backup"] for action in actions if action.get("backup")]
+    assert sorted(texts(page, "#changes code")) == sorted(backups) != []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 718
