@@ -50,12 +50,18 @@ def clusters_by_blocker(clusters: list[Readiness]) -> dict[str, list[str]]:
 def _doubt(entry: Json, state: str, titles: words.CheckTitles) -> str:
     if states.was_not_read(entry):
         return "The cluster could not be read."
-    if unknowns := [finding for finding in entry["findings"] if finding["severity"] == Severity.UNKNOWN]:
-        return f"These checks could not tell: {titles.of_checks(unknowns)}."
-    if state != states.UNDECIDED:
-        return ""
-    if not_run := (entry.get("upgrade") or {}).get("not_run"):
-        return f"An upgrade needs checks that did not run: {titles.listed(not_run)}."
-    if not entry["cluster"].get("version"):
-        return "Its OpenShift version is not known."
-    return "Not all that an upgrade needs was checked."
+    upgrade = entry.get("upgrade") or {}
+    if "unknowns" in upgrade:
+        doubts = [finding for finding in entry["findings"] if finding.get("id") in upgrade["unknowns"]]
+    else:
+        doubts = [finding for finding in entry["findings"] if finding["severity"] == Severity.UNKNOWN]
+    sentences = []
+    if len(doubts) == 1:
+        sentences.append(f"{titles.of_checks(doubts)}: {doubts[0]['message']}")
+    elif doubts:
+        sentences.append(f"These checks could not tell: {titles.of_checks(doubts)}.")
+    if upgrade.get("not_run"):
+        sentences.append(f"These checks did not run: {titles.listed(upgrade['not_run'])}.")
+    if state == states.UNDECIDED and not sentences:
+        return "Its version could not be compared with the target."
+    return " ".join(sentences)

@@ -1,6 +1,23 @@
+import re
+
+import pytest
+
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.terminal import render
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._results.entries import entry_of
-from support.report import PASSWD, down, entry, finding, hostile, large, pruned, report
+from support.report import PASSWD, audited, down, entry, fault, finding, hostile, large, pruned, report, since, weekly
+
+
+def block(text, heading):
+    return text.partition(f"\n{heading}\n")[2].partition("\n\n")[0].splitlines()
+
+
+def crowded():
+    """Long names and texts, and more of everything than is shown."""
+    clusters = {}
+    for number in range(500):
+        code = f"{number % 40}_" + "long_" * 30
+        found = fault("nodes", code, "Node", "n" * 250, message="word " * 400, remedy="x" * 300)
+        clusters[f"{number}-" + "c" * 120] = audited(found, version="4." * 40, target="4.19", blockers=[found])
+    return report(**clusters)
 
 
 def test_a_small_fleet():
@@ -13,60 +30,74 @@ def test_a_small_fleet():
     expected = """\
 Fleet audit
 
-CLUSTER  STATUS      VERSION  PLATFORM  CRD FIELDS  MACHINE LABELS  INSTALLER PODS  CHANGES
-test     clean       4.21.3   AWS       ok          ok, 1 note      ok              1 planned
-prod     findings    4.21.3   AWS       ok          6 warnings      ok              6 planned
-old      findings    4.4.33   AWS       1 error     ok              ok              -
-edge     incomplete  -        -         unknown     not run         not run         -
+CLUSTER  STATUS      VERSION  FINDINGS    CHANGES
+edge     incomplete  -        not read    -
+old      findings    4.4.33   1 error     -
+prod     findings    4.21.3   6 warnings  6 planned
+test     clean       4.21.3   -           1 planned
 
-4 clusters: 1 clean, 2 with findings, 1 incomplete.
-Changes: 7 planned.
+What to do first
+
+1. ERROR CRD fields: pruned (1 finding on 1 cluster)
+   old: CustomResourceDefinition machineconfigs: MachineConfig.spec.config.passwd is pruned.
+   Remedy: Upgrade the cluster.
+
+2. UNKNOWN CRD fields: task failed (on 1 cluster)
+   edge: https://api.example.com:6443 refused the connection.
+   Remedy: Put right the cause that is named, and run again.
+
+3. WARNING Machine labels: labels missing (6 findings on 1 cluster)
+   prod: Machine openshift-machine-api/m-0: It lacks instance-type, region and zone.
+   prod: Machine openshift-machine-api/m-1: It lacks instance-type, region and zone.
+   Remedy: Run the remediate playbook.
+   ... and 4 more
 
 Where it can be applied
   MachineConfig.spec.config.passwd: usable on 2 of 4; not on old (4.4.33)
 
-Needs attention
-
-UNKNOWN  CRD fields: task failed (1 finding on 1 cluster)
-  edge: https://api.example.com:6443 refused the connection.
-  Remedy: Put right the cause that is named, and run again.
-
-ERROR  CRD fields: pruned (1 finding on 1 cluster)
-  old: CustomResourceDefinition machineconfigs: MachineConfig.spec.config.passwd is pruned.
-  Remedy: Upgrade the cluster.
-
-WARNING  Machine labels: labels missing (6 findings on 1 cluster)
-  prod: Machine openshift-machine-api/m-0: It lacks instance-type, region and zone.
-  prod: Machine openshift-machine-api/m-1: It lacks instance-type, region and zone.
-  ... and 4 more
-  Remedy: Run the remediate playbook."""
-    assert render(fleet) == expected
+4 clusters: 1 clean, 2 with findings, 1 incomplete.
+3 of N available checks ran.
+Changes: 7 planned."""
+    assert re.sub(r"of \d+ available", "of N available", render(fleet)) == expected
 
 
-def test_a_clean_fleet_needs_no_attention():
-    assert render(report(a=entry(), b=entry())).endswith("\n\n2 clusters: 2 clean.")
+def test_a_weekly_audit_has_its_roots_readiness_rollout_and_waivers():
+    text = render(weekly())
+    assert "     Symptoms: node drain failed, pool degraded, operator degraded\n" in text
+    assert block(text, "Upgrade to 4.19") == [
+        "  Ready: c-0, c-2, c-3 and 4 more",
+        "  Unknown: c-5, c-10, c-11",
+        "  Blocked by Disruption budgets: budget blocks drain, on c-1, c-7",
+    ]
+    assert block(text, "Rollout order")[0] == "  Wave 1 (stage dev, canary): c-3: 2 planned; 1 cannot be undone"
+    assert block(text, "Cannot be undone") == ["  Delete Pod (4 changes on 4 clusters)"]
+    assert block(text, "Waivers to look at")[0].startswith("  Expired: Routers are redundant (ended 2026-02-26")
 
 
-def test_500_clusters_get_a_row_each_with_the_worst_last_and_a_short_list_below():
-    table, attention = render(large(500)).split("\n\n500 clusters: ")
-    statuses = [row.split()[1] for row in table.splitlines()[3:]]
-    assert len(statuses) == 500
-    assert (statuses[0], statuses[-5:]) == ("clean", ["incomplete"] * 5)
-    assert len(attention.splitlines()) < 50
-    assert "labels missing (2000 findings on 100 clusters)" in attention
-    assert "... and 1994 more, also on c-31, " in attention
+def test_a_large_clean_fleet_is_a_few_lines():
+    lines = render(report(**{f"c-{number}": entry() for number in range(50)})).splitlines()
+    assert lines[:3] == ["Fleet audit", "", "50 clusters: 50 clean."]
 
 
-def test_a_rare_remedy_is_shown_among_many_of_one_kind():
-    clusters = {f"c{n}": entry(finding()) for n in range(30)}
-    assert "Remedy: Ask first." in render(report(**clusters, last=entry(finding(remedy="Ask first."))))
+@pytest.mark.parametrize("fleet", [lambda: weekly(500), lambda: large(500), crowded], ids=["weekly", "large", "crowded"])
+def test_500_clusters_fit_100_columns_and_few_lines(fleet):
+    lines = render(fleet()).splitlines()
+    assert max(map(len, lines)) <= 100
+    assert len(lines) < (200 if fleet is crowded else 90)
+    assert lines[15].startswith("... and 488 more: ")
 
 
-def test_one_cause_that_fails_every_check_is_shown_once():
-    failed = {"failed": True, "msg": "It is down."}
-    text = render(report(a=entry_of(dict.fromkeys(("crd_fields", "machine_labels", "installer_pods"), failed))))
-    assert text.count("It is down.") == 1
-    assert "Cluster: task failed" in text
+def test_what_was_not_checked_again_is_not_clean():
+    before = report(a=audited(fault("nodes", "down", "Node", "n")))
+    text = render(since(before, report(a=audited(checks=["storage"]))))
+    assert "clean" not in text
+    assert block(text, "Not checked again") == ["  Nodes: down (1 finding on 1 cluster): a"]
+
+
+def test_colour_moves_no_column():
+    painted = render(weekly(), paint=lambda text, state: f"<{state}>{text}</>")
+    assert "1. <error>ERROR</> " in painted
+    assert re.sub("<[^>]+>", "", painted) == render(weekly())
 
 
 def test_text_cannot_steer_the_terminal():
@@ -76,12 +107,8 @@ def test_text_cannot_steer_the_terminal():
     assert "\nend" not in text
 
 
-def test_skipped_changes_are_grouped_by_reason_and_the_rare_ones_counted():
-    frozen = entry(*(finding(name=f"m-{n}", message="It is frozen.") for n in range(3)), outcome="skipped")
-    raced = entry(*(finding(name=f"m-{n}", message=f"Reason {n}.") for n in range(10)), outcome="conflict")
-    lines = render(report(a=frozen, b=frozen, c=raced)).partition("Skipped or not made\n")[2].splitlines()
-    assert lines[6:] == [
-        "  1 conflict on c: Reason 6.",
-        "  6 skipped on a, b: It is frozen.",
-        "  fleet.html has 3 more changes, with other reasons.",
-    ]
+def test_a_failure_is_shown_before_commoner_reasons_and_the_rest_are_counted():
+    skipped = entry(*(finding(name=f"m-{n}", message=f"Reason {n // 2}.") for n in range(20)), outcome="skipped")
+    lines = block(render(report(a=skipped, b=skipped, c=entry(finding(), outcome="failed"))), "Skipped or not made")
+    assert lines[:2] == ["  1 failed on c: It lacks instance-type, region and zone.", "  4 skipped on a, b: Reason 0."]
+    assert lines[-1] == "  ... and 6 more in fleet.html"
