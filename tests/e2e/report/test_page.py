@@ -247,6 +247,6 @@ def test_paper_gets_every_cluster_and_change_within_its_width(show):
 
 
 def test_a_report_of_release_0_1_0(show):
-    page = show(json.loads((ROOT / "OLD").read_text()))
+    page = show(json.loads((ROOT / "tests/e2e/released/stored/plan/fleet.json").read_text()))
     assert "Machine labels: labels missing" in texts(page, "#problems h3")
     assert "cannot be undone" in texts(page, "#changes summary")[0]
