@@ -64,8 +64,8 @@ class CheckTitles(dict[str, str]):
         given = {}
         for entry in report["clusters"].values():
             for check, examined in (entry.get("examined") or {}).items():
-                given[check] = examined.get("title") or check
-        self.update({check: one_line(text, 80) for check, text in given.items()})
+                given[check] = examined["title"]
+        self.update({check: one_line(text, 80) for check, text in given.items() if text and text != check})
 
     def __missing__(self, check: str) -> str:
         return one_line(check, 80)

@@ -47,11 +47,11 @@ def test_errors_lead_then_the_unknown_and_then_what_has_consequences():
     root = fault("storage", "full", "PersistentVolume", "v", "warning")
     symptom = fault("platform_pods", "crashing", "Deployment", "d", "warning", root=root)
     fleet = report(a=audited(finding(), root, symptom), b=audited(finding(), *nodes(1)), c=down())
-    assert [problem.title.partition(":")[0] for problem in problems_of(fleet).to_do] == [
-        "Nodes",
-        "CRD fields",
-        "Storage",
-        "Machine labels",
+    assert [problem.title.partition(": ")[2] for problem in problems_of(fleet).to_do] == [
+        "down",
+        "task failed",
+        "full",
+        "labels missing",
     ]
 
 
