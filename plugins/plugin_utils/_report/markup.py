@@ -89,7 +89,11 @@ class Tags:
         """What the script would count with no filter. A page without JavaScript keeps these."""
         totals: Counter[str] = Counter()
         current = [*problems.to_do, *problems.waived, *problems.notes]
-        for state, found in ((None, current), (states.UNCHECKED, problems.unchecked), (states.RESOLVED, problems.resolved)):
+        for state, found in (
+            (None, current),
+            (states.UNCHECKED, problems.unchecked),
+            (states.RESOLVED, problems.resolved),
+        ):
             for problem in found:
                 for case in problem.cases:
                     totals.update(self.of_case(case, state))

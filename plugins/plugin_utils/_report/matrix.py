@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...module_utils._model.data import Json
+from ...module_utils._model.findings import CLUSTER, Severity
 from ...module_utils._text.display import one_line
-from .._results.entries import Status
 from . import words
 
 USABLE = "ok"
@@ -53,10 +53,11 @@ def questions(report: Json) -> list[Question]:
     """What is refused somewhere comes first, and then what is in doubt."""
     entries = {name: entry for name, entry in report["clusters"].items() if "bootstrap" not in entry}
     found: dict[str, dict[Answer, list[str]]] = {}
+    asking = _checks_that_ask(entries.values())
     unread = []
     for name in sorted(entries, key=lambda name: _release(words.version(entries[name]))):
         given = answers(entries[name])
-        if not given and entries[name]["status"] in (Status.INCOMPLETE, Status.NOT_RUN):
+        if not given and _could_not_answer(entries[name], asking):
             unread.append(name)
         for question, answer in given.items():
             found.setdefault(question, {}).setdefault(answer, []).append(name)
@@ -67,6 +68,19 @@ def questions(report: Json) -> list[Question]:
         ordered = sorted(by_answer.items(), key=lambda item: _WORST_FIRST.index(item[0].state))
         result.append(Question(question, dict(ordered)))
     return sorted(result, key=lambda question: (_WORST_FIRST.index(question.state), -len(question.clusters(REFUSED))))
+
+
+def _checks_that_ask(entries: Iterable[Json]) -> set[str]:
+    checks = set()
+    for entry in entries:
+        checks.update(check for check, examined in (entry.get("examined") or {}).items() if examined.get("lists"))
+    return checks
+
+
+def _could_not_answer(entry: Json, asking: set[str]) -> bool:
+    """A report of release 0.1.0 does not say which check asks, so there any `unknown` is taken for the reason."""
+    blind = {finding["check"] for finding in entry["findings"] if finding["severity"] == Severity.UNKNOWN}
+    return bool(blind & {CLUSTER, *asking} if asking else blind)
 
 
 def answers(entry: Json) -> dict[str, Answer]:

@@ -109,7 +109,9 @@ def problems_of(report: Json) -> Problems:
             else:
                 to_do.append(case)
         unchecked += _folded(name, states.not_checked_again(entry))
-        waived += [Case(name, each) for each in entry.get("unchecked") or () if states.of_finding(each) == states.WAIVED]
+        waived += [
+            Case(name, each) for each in entry.get("unchecked") or () if states.of_finding(each) == states.WAIVED
+        ]
         resolved += _folded(name, entry.get("resolved") or [])
     titles = CheckTitles(report)
     return Problems(*(_grouped(cases, titles) for cases in (to_do, unchecked, waived, notes, resolved)))

@@ -28,7 +28,9 @@ class Step:
 def installs(report: Json) -> dict[str, Json]:
     """Each diagnosis by its host. Those that fail come first."""
     found = {name: entry["bootstrap"] for name, entry in report["clusters"].items() if entry.get("bootstrap")}
-    return dict(sorted(found.items(), key=lambda item: (item[1]["status"] != "failing", item[1]["status"] == "complete")))
+    return dict(
+        sorted(found.items(), key=lambda item: (item[1]["status"] != "failing", item[1]["status"] == "complete"))
+    )
 
 
 def steps(bootstrap: Json) -> list[Step]:

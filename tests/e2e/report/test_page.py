@@ -158,9 +158,9 @@ def test_the_page_without_javascript_has_every_row_and_the_same_numbers(show):
 
 def test_what_was_not_checked_again_never_looks_clean(show):
     before = report(a=audited(fault("nodes", "down", "Node", "n")))
-    page = show(since(before, report(a=audited(checks=["storage"]))))
-    assert texts(page, ".tile:not(.zero)") == ["1 not checked again"]
-    assert texts(page, ".heat-map .status") == ["1 not checked again"]
+    page = show(since(before, report(a=audited(checks=["storage"]), b=audited(id="id-2"))))
+    assert texts(page, ".tile:not(.zero)") == ["1 clean", "1 not checked again"]
+    assert texts(page, ".heat-map .status") == ["1 not checked again", "clean"]
     assert "Nothing needs attention" not in page.inner_text("main")
     assert texts(page, "#unchecked h3") == ["Nodes: down"]
 
@@ -191,13 +191,14 @@ def test_nothing_is_off_a_phone_s_screen(show, view):
     script = "all => all.filter((each) => each.getBoundingClientRect().right > 390).map((each) => each.outerHTML)"
     assert page.eval_on_selector_all("body *", script) == []
     assert len(texts(page, ".message")) > 4
+    assert max(page.eval_on_selector_all(".cell, .mark", "all => all.map((each) => each.offsetHeight)")) < 50
 
 
 def test_a_name_is_never_broken_across_lines(show):
     about = fault("nodes", "down", "Node", "n", message=f"{LONG_NAME} " * 12)
-    page = show(report(**{LONG_NAME: audited(about)}), width=1000)
+    page = show(report(**{LONG_NAME: audited(about)}, other=audited(id="id-2")), width=1000)
     heights = page.eval_on_selector_all(".cluster, .name", "all => all.map((each) => each.offsetHeight)")
-    assert (len(heights), max(heights) < 30) == (14, True)
+    assert (len(heights), max(heights) < 30) == (15, True)
 
 
 def test_500_manifests_go_down_the_page_with_their_reasons_as_text(show):

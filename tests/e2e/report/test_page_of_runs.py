@@ -19,7 +19,7 @@ def texts(page, selector):
 def test_a_gather_reads_as_its_root_causes(playbooks, show):
     hosts = {"prod-east": {"fleetward_gather": ROOT / "examples/gather/prod-east"}}
     run = playbooks.run("audit", hosts, fleetward_checks="all", fleetward_target_version="4.19")
-    page = show(run.report_dir / "fleet.html", "#cluster=prod-east")
+    page = show(run.report_dir / "fleet.html")
     assert [title.partition(":")[0] for title in texts(page, "#problems h3")] == [
         "Nodes",
         "Disruption budgets",

@@ -79,7 +79,9 @@ def test_a_large_clean_fleet_is_a_few_lines():
     assert lines[:3] == ["Fleet audit", "", "50 clusters: 50 clean."]
 
 
-@pytest.mark.parametrize("fleet", [lambda: weekly(500), lambda: large(500), crowded], ids=["weekly", "large", "crowded"])
+@pytest.mark.parametrize(
+    "fleet", [lambda: weekly(500), lambda: large(500), crowded], ids=["weekly", "large", "crowded"]
+)
 def test_500_clusters_fit_100_columns_and_few_lines(fleet):
     lines = render(fleet()).splitlines()
     assert max(map(len, lines)) <= 100

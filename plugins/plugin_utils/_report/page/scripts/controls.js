@@ -65,10 +65,11 @@ function listenToControls(go) {
 }
 
 // A link to a section keeps the filter.
-function pointSectionLinks(view) {
+function pointSectionLinks(view, showsOneCluster) {
   for (const link of all("nav a")) {
     link.dataset.section ??= link.hash.slice(1);
-    const section = view.cluster && link.dataset.section === "clusters" ? "checks" : link.dataset.section;
+    if (link.dataset.section === "clusters") link.textContent = showsOneCluster ? "Checks" : "Clusters";
+    const section = showsOneCluster && link.dataset.section === "clusters" ? "checks" : link.dataset.section;
     link.href = addressOf({ ...view, section });
   }
 }

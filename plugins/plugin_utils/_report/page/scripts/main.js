@@ -24,6 +24,8 @@ function start() {
     const view = { ...viewInAddress(), section: "" };
     if (addressOf(view) === drawn) return false;
     drawn = addressOf(view);
+    // A report on one cluster, such as that on a gather, is the view of that cluster.
+    const cluster = page.clusters.find((each) => page.clusters.length === 1 || (view.cluster && each.name === view.cluster));
     const matching = applyFilter(page, view, chosenCheckTag(view));
     updateCounters(page, counters);
     updateTiles(matching, view);
@@ -33,9 +35,9 @@ function start() {
       resetList(list, view);
       showList(list);
     }
-    showCluster(page, page.clusters.find((cluster) => view.cluster && cluster.name === view.cluster));
+    showCluster(page, cluster);
     showControls(view, heatMap.items.filter((row) => row.isShown).length, page.clusters.length);
-    pointSectionLinks(view);
+    pointSectionLinks(view, Boolean(cluster));
     return true;
   }
 
