@@ -37,10 +37,9 @@ def test_a_remediation_with_made_failed_and_skipped_changes(cluster, proxy, play
     openshift.add_revisions(cluster, 7, nodes=objects.NODES[:1])
     proxy.on("DELETE .*installer-2-", status(403, "An admission policy protects it."))
     waiver = {"check": "machine_labels", "resource": "m-1", "reason": "It goes in March", "until": "2999-01-01"}
-    connection = {f"fleetward_{key}": value for key, value in proxy.connection("admin").items()}
     run = playbooks.run(
         "remediate",
-        {"prod": connection},
+        {"prod": {"fleetward_connection": proxy.connection("admin")}},
         fleetward_check_files=[ROOT / "examples/checks/router_replicas.yml"],
         fleetward_fixes=["router_replicas", "machine_labels", "installer_pods"],
         fleetward_waivers=[waiver],

@@ -87,7 +87,7 @@ def test_links_that_a_user_s_role_may_give(causes, symptom_counts):
 
 
 def test_one_sentence_that_fails_every_check_is_one_case():
-    failed = dict.fromkeys(("crd_fields", "machine_labels"), {"failed": True, "msg": "It is down."})
+    failed = {check: {"failed": True, "msg": "It is down."} for check in ("crd_fields", "machine_labels")}
     (problem,) = problems_of(report(a=entry_of(failed))).to_do
     assert (problem.title, len(problem.cases)) == ("Several checks: task failed", 1)
 
