@@ -37,14 +37,20 @@ if __name__ == "__main__":
     text = html.render(made)
     print(f"Findings: {made['totals']['severities']}. Changes: {made['totals']['outcomes']['planned']}.")
     print(f"Made in {time.process_time() - began:.2f} s of CPU; {len(text) / 1e6:.1f} MB.")
-    opened, searched = [], []
+    opened, busy, searched = [], [], []
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         path = Path(scratch, "fleet.html")
         path.write_text(text, encoding="utf-8")
         for _round in range(ROUNDS):
             page = browser.new_page()
+            meter = page.context.new_cdp_session(page)
+            meter.send("Performance.enable", {"timeDomain": "threadTicks"})
             page.goto(path.as_uri())
             opened.append(page.evaluate(PAINTED) / 1000)
+            metrics = {each["name"]: each["value"] for each in meter.send("Performance.getMetrics")["metrics"]}
+            print({k:round(v,2) for k,v in metrics.items() if 'Dur' in k or 'Time' in k or k=='Nodes'})  # DEBUG
+            busy.append(metrics["ThreadTime"])
             searched.append(page.evaluate(SEARCH) / 1000)
             page.close()
-    print(f"Medians of {ROUNDS}: opened in {median(opened):.2f} s, and first searched in {median(searched):.2f} s.")
+    print(f"Medians of {ROUNDS}: opened in {median(opened):.2f} s, with {median(busy):.2f} s of CPU in the page.")
+    print(f"The first search took {median(searched):.2f} s.")

@@ -51,6 +51,10 @@ class Problem:
         return list(dict.fromkeys(case.cluster for case in self.cases))
 
     @property
+    def checks(self) -> set[str]:
+        return {finding["check"] for finding in _findings_in(self.cases)}
+
+    @property
     def symptom_count(self) -> int:
         return sum(len(case.symptoms) for case in self.cases)
 

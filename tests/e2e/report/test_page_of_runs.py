@@ -49,7 +49,7 @@ def test_a_remediation_with_made_failed_and_skipped_changes(cluster, proxy, play
 
     page = show(run.report_dir / "fleet.html", width=718)
     assert texts(page, "#changes summary")[0].startswith("Failed Delete Pod")
-    assert "An admission policy protects it." in texts(page, "#changes .failed .message")[0]
+    assert "An admission policy protects it" in texts(page, "#changes .failed .message")[0]
     assert "spec.replicas: 1 → 2" in texts(page, "#changes .field")
     assert "It goes in March" in page.inner_text("#waivers")
     assert texts(page, "#rollout .subject") == ["Wave 1 canary"]
