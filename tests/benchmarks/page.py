@@ -48,7 +48,6 @@ if __name__ == "__main__":
             page.goto(path.as_uri())
             opened.append(page.evaluate(PAINTED) / 1000)
             metrics = {each["name"]: each["value"] for each in meter.send("Performance.getMetrics")["metrics"]}
-            print({k:round(v,2) for k,v in metrics.items() if 'Dur' in k or 'Time' in k or k=='Nodes'})  # DEBUG
             busy.append(metrics["ThreadTime"])
             searched.append(page.evaluate(SEARCH) / 1000)
             page.close()

@@ -12,6 +12,7 @@ from ...module_utils._text.display import counted, one_line
 from . import changes, matrix, states, upgrades, words
 from .heat_map import heat_map
 from .problems import Case, Problem, problems_of
+from .verdict import listing
 from .waiver_lines import waiver_lines
 
 _ROWS = 100
@@ -30,7 +31,7 @@ def render(report: Json) -> str:
         f"Generated {_text(words.when(report['generated_at']))}.",
         "\n".join(f"- {_text(sentence)}" for sentence in words.summary(report)),
         *_section("What to do first", _to_do(problems.to_do, report)),
-        *_section("Not checked again", _by_kind(problems.unchecked, report)),
+        *_section("Not checked again", [*_absent(report), *_by_kind(problems.unchecked, report)]),
         *_section("Clusters", _clusters(report)),
         *_section(words.upgrade_title(report), _upgrade(report)),
         *_section("Rollout order", _rollout(report)),
@@ -43,8 +44,6 @@ def render(report: Json) -> str:
         *_section("Resolved", _by_kind(problems.resolved, report)),
         *_section("Notes", _by_kind(problems.notes, report)),
     ]
-    if absent := report.get("comparison", {}).get("absent"):
-        parts.append(f"In the earlier report, but not in this one: {_names(absent)}.")
     return "\n\n".join(parts) + "\n"
 
 
@@ -66,6 +65,11 @@ def _by_kind(problems: list[Problem], report: Json) -> Iterator[str]:
     for problem in problems:
         yield f"**{_text(problem.title)}** ({problem.extent})"
         yield from _examples(problem, report, with_remedies=False)
+
+
+def _absent(report: Json) -> Iterator[str]:
+    if absent := words.absent_clusters(report):
+        yield _text(f"In the earlier report, but not in this one: {listing(absent, _NAMES)}.")
 
 
 def _examples(problem: Problem, report: Json, with_remedies: bool) -> Iterator[str]:
@@ -94,7 +98,7 @@ def _examples(problem: Problem, report: Json, with_remedies: bool) -> Iterator[s
 def _finding(finding: Json, report: Json) -> str:
     text = _text(words.described(finding))
     if finding.get("new"):
-        return f"**new** {text}"
+        return f"**{words.novelty(finding)}** {text}"
     since = words.standing_since(finding, report)
     return f"{text} ({_text(since)})" if since else text
 

@@ -71,7 +71,7 @@ def questions(report: Json) -> list[Question]:
 
 
 def _checks_that_ask(entries: Iterable[Json]) -> set[str]:
-    checks = set()
+    checks: set[str] = set()
     for entry in entries:
         checks.update(check for check, examined in (entry.get("examined") or {}).items() if examined.get("lists"))
     return checks

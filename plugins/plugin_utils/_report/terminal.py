@@ -36,7 +36,7 @@ def render(report: Json, width: int = WIDTH, paint: Paint = lambda text, _state:
         [words.title(report)],
         _clusters(heat_map(report).rows, paint),
         _headed("What to do first", _to_do(problems.to_do, paint)),
-        _headed("Not checked again", _short_list(map(_named, problems.unchecked))),
+        _headed("Not checked again", _short_list([*_absent(report), *map(_named, problems.unchecked)])),
         _headed("Where it can be applied", _short_list(_refusals(report))),
         _headed(words.upgrade_title(report), _short_list(_upgrade(report))),
         _headed("Rollout order", _short_list(_rollout(report))),
@@ -96,7 +96,8 @@ def _examples(problem: Problem) -> Iterator[str]:
     examples = problem.examples(_EXAMPLES)
     for case, following in zip(examples, [*examples[1:], None], strict=True):
         message = one_line(words.described(case.finding), _MESSAGE_LENGTH)
-        yield _wrapped(f"{case.cluster}: {'(new) ' if case.is_new else ''}{message}", indent=3)
+        novelty = words.novelty(case.finding) or ("new symptom" if case.is_new else "")
+        yield _wrapped(f"{case.cluster}: {f'({novelty}) ' if novelty else ''}{message}", indent=3)
         if folded := _folded_beneath(case):
             yield _wrapped(folded, indent=5)
         remedy = case.finding["remedy"]
@@ -119,6 +120,11 @@ def _folded_beneath(case: Case) -> str:
 
 def _named(problem: Problem) -> str:
     return f"{problem.title} ({problem.extent}): {listing(problem.clusters)}"
+
+
+def _absent(report: Json) -> Iterator[str]:
+    if absent := words.absent_clusters(report):
+        yield f"In the earlier report, but not in this one: {listing(absent)}"
 
 
 def _refusals(report: Json) -> Iterator[str]:

@@ -16,6 +16,7 @@ from .document import moment
 from .verdict import listing
 
 _CHECKS_NAMED = 4
+_NEW_BECAUSE: Mapping[str | None, str] = {"worse": "now worse", "waiver_ended": "waiver ended"}
 _RUNS = {
     "audit": "Fleet audit",
     "remediate": "Fleet remediation",
@@ -121,6 +122,24 @@ def standing_since(finding: Json, report: Json) -> str:
     return "" if day == when(report["generated_at"])[:10] else f"since {day}"
 
 
+def novelty(finding: Json) -> str:
+    """Empty unless the finding is new since the previous report."""
+    if not finding.get("new"):
+        return ""
+    return _NEW_BECAUSE.get(finding.get("new_because"), "new")
+
+
+def absent_clusters(report: Json) -> list[str]:
+    """The hosts that only the previous report has, each with what was wrong there. The worst comes first."""
+    comparison = report.get("comparison") or {}
+    earlier = comparison.get("absent_findings") or {}
+    described = []
+    for name in sorted(comparison.get("absent") or (), key=lambda name: -len(earlier.get(name, ()))):
+        had = tally(map(states.of_finding, earlier.get(name, ())), FINDING_STATES)
+        described.append(f"{name} (it had {had})" if had else name)
+    return described
+
+
 def version(entry: Json) -> str:
     cluster = entry["cluster"]
     kubernetes = cluster.get("kubernetes_version")
@@ -150,6 +169,8 @@ def summary(report: Json) -> list[str]:
         sentences.append(f"Changes: {changes}.")
     if waivers := report.get("waivers"):
         sentences.append(f"Waivers: {tally((waiver['state'] for waiver in waivers), WAIVER_STATES)}.")
+    if waived := report["totals"].get("waived"):
+        sentences.append(f"{counted(waived, 'finding')} {'is' if waived == 1 else 'are'} waived.")
     if comparison := report.get("comparison"):
         sentences.append(f"Since {when(comparison['previous_generated_at'])}: {_differences(comparison)}.")
     return sentences

@@ -3,13 +3,10 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from markdown_it import MarkdownIt
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import junit, markdown, timeline
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.compare import compared
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.matrix import matrix
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import junit
 from support.ansible import ROOT
-from support.report import PASSWD, bootstrap, down, entry, finding, hostile, large, lost, pod, pruned, report, validate
+from support.report import PASSWD, bootstrap, down, entry, finding, hostile, lost, pruned, report, validate
 
 MIXED = report(
     fine=entry(finding(severity="info", code="labels_differ"), version="4.10.1"),
@@ -59,73 +56,3 @@ def test_junit_stays_well_formed_whatever_the_text():
     root = ElementTree.fromstring(junit.render(hostile()).encode())
     assert {element.tag for element in root.iter()} == {"testsuites", "testsuite", "testcase", "failure", "error"}
     assert "<script>alert(1)</script>" in root.find(".//failure").text
-
-
-def tokens(text):
-    blocks = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
-    return [*blocks, *(child for block in blocks for child in block.children or ())]
-
-
-def test_markdown_tells_the_whole_story():
-    text = markdown.render(compared(MIXED, report(fine=entry(pod(1)), down=entry(pod(1)), gone=entry())))
-    assert [line[3:] for line in text.splitlines() if line.startswith("## ")] == [
-        *("Needs attention", "CRD fields and manifests", "Bootstraps", "Skipped or not made"),
-        *("Resolved", "Not checked again", "Notes"),
-    ]
-    assert "| `old` | findings | 4.9.0 | 1 error | 2 warnings | ok | not run | 2 failed |" in text
-    assert f"| `{PASSWD}` | `fine` (4.10.1) | `old` (4.9.0) | `down`, `lost` |" in text
-    assert "- **2 failed** on `old`: It lacks" in text
-    assert "**Remedy:** Upgrade the cluster." in text
-    assert "but not in this one: `gone`." in text
-
-
-def test_markdown_makes_no_markup_from_text():
-    found = tokens(markdown.render(hostile()))
-    assert not {token.type for token in found} & {"html_inline", "html_block", "link_open", "image", "em_open", "fence"}
-    plain = " ".join(token.content for token in found if token.type == "text")
-    assert not set(plain) & set("@#<`|*\x1b")
-    assert any(token.type == "code_inline" and "<script>alert(1)</script>" in token.content for token in found)
-
-
-def test_markdown_for_500_clusters_fits_in_a_ticket_and_counts_what_it_leaves_out():
-    text = markdown.render(large(500))
-    assert len(text) < 30_000
-    assert "fleet.html has 400 more rows." in text
-    assert "fleet.html has 1990 more." in text
-
-
-def test_the_matrix_orders_clusters_by_release_and_never_guesses():
-    asked = entry(fields={PASSWD: "declared", "Other.spec": "unknown"}, version="4.12.0")
-    asked["fields"].append({"field": {"resource": "a.b.io", "version": "v1", "path": "spec.x"}, "usable": True})
-    asked["manifests"] = [{"name": "99-users.yaml", "usable": False, "reason": "It loses a field."}]
-    table = matrix(report(**MIXED["clusters"], asked=asked))
-    assert table.questions == [PASSWD, "Other.spec", "a.b.io (v1) spec.x", "99-users.yaml"]
-    assert {row.name: [row.answer(question).state for question in table.questions] for row in table.rows} == {
-        "old": ["error", "none", "none", "none"],
-        "fine": ["ok", "none", "none", "none"],
-        "asked": ["ok", "unknown", "ok", "error"],
-        "down": ["unknown"] * 4,
-        "lost": ["unknown"] * 4,
-    }
-    assert [row.version for row in table.rows] == ["4.9.0", "4.10.1", "4.12.0", "", ""]
-
-
-@pytest.mark.parametrize(
-    ("minutes", "expected"),
-    [
-        pytest.param((0, 30, 120), [(0, 25, "30m 00s"), (25, 75, "1h 30m"), (100, 0, "")], id="to scale"),
-        pytest.param((0, None, 10), [(0, 100, "10m 00s"), (None, 0, ""), (100, 0, "")], id="one has no time"),
-        pytest.param((None, None), [(None, 0, "")] * 2, id="none has a time"),
-        pytest.param((5,), [(0, 0, "")], id="one milestone"),
-        pytest.param((10, 0), [(100, 0, ""), (0, 0, "")], id="the clock went back"),
-        pytest.param((), [], id="empty"),
-    ],
-)
-def test_timeline(minutes, expected):
-    steps = timeline.steps(bootstrap(*minutes)["bootstrap"])
-    assert [(step.start, step.width, step.took) for step in steps] == expected
-
-
-def test_a_long_timeline_counts_what_it_folds():
-    steps = timeline.steps(bootstrap(*range(1000))["bootstrap"])
-    assert (len(steps), sum(step.folded_before for step in steps), steps[-1].attempt) == (45, 955, 250)

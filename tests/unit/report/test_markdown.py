@@ -59,7 +59,7 @@ def test_a_remediation_compared_with_an_earlier_run():
     assert f"| `{PASSWD}` | `fine` (4.21.3) | `old` (4.9.0) | `down` |" in text
     assert "- **2 failed** on `old`: It lacks" in text
     assert "**Remedy:** Upgrade the cluster." in text
-    assert "but not in this one: `gone`." in text
+    assert "but not in this one: gone." in text
 
 
 @pytest.mark.parametrize("kind", ["error", "info", "waived", "symptom", "resolved", "unchecked"])

@@ -252,3 +252,8 @@ def test_timeline(minutes, expected):
 def test_a_long_timeline_counts_what_it_folds():
     steps = timeline.steps(bootstrap(*range(1000))["bootstrap"])
     assert (len(steps), sum(step.folded_before for step in steps), steps[-1].attempt) == (45, 955, 250)
+
+
+def test_an_absent_cluster_is_named_with_what_was_wrong_there():
+    fleet = {"comparison": {"absent": ["a", "b"], "absent_findings": {"b": nodes(2)}}}
+    assert words.absent_clusters(fleet) == ["b (it had 2 errors)", "a"]
