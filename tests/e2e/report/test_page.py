@@ -117,26 +117,29 @@ def test_a_search_leaves_the_cluster_and_finds_clusters_by_their_changes(show):
     assert "Node worker-1" in page.inner_text("#problems")
 
 
-@pytest.mark.parametrize(
-    ("view", "expected"),
-    [
-        ("#status=incomplete,not_run", ["edge", "lost"]),
-        ("#severity=error", ["old", "node"]),
-        ("#severity=unchecked", ["edge"]),
-        ("#check=machine_labels", ["east", "fine"]),
-        ("#q=4.9", ["old"]),
-        ("#q=installer-1+east", ["east"]),
-        ("#new=1&severity=warning", ["east"]),
-        ("#sort=version&q=4.", ["old", "east", "fine"]),
-        ("#sort=-version&q=4.", ["fine", "east", "old"]),
-        ("#sort=check:installer_pods&q=4.", ["east", "old", "fine"]),
-        ("#check=absent", []),
-        ("#cluster=absent", []),
-        ("#%E0%A4&sort=%22&other=1&status=clean", ["fine"]),
-    ],
-)
-def test_views(show, view, expected):
-    assert clusters(show(MIXED, view)) == expected
+VIEWS = {
+    "#status=incomplete,not_run": ["edge", "lost"],
+    "#severity=error": ["old", "node"],
+    "#severity=unchecked": ["edge"],
+    "#check=machine_labels": ["east", "fine"],
+    "#q=4.9": ["old"],
+    "#q=installer-1+east": ["east"],
+    "#new=1&severity=warning": ["east"],
+    "#sort=version&q=4.": ["old", "east", "fine"],
+    "#sort=-version&q=4.": ["fine", "east", "old"],
+    "#sort=check:installer_pods&q=4.": ["east", "old", "fine"],
+    "#check=absent": [],
+    "#cluster=absent": [],
+    "#%E0%A4&sort=%22&other=1&status=clean": ["fine"],
+}
+
+
+def test_each_view_has_its_clusters_in_its_order(show):
+    page, found = show(MIXED), {}
+    for view in VIEWS:
+        page.evaluate("(view) => new Promise((done) => { onhashchange = () => done(); location.hash = view; })", view)
+        found[view] = clusters(page)
+    assert found == VIEWS
 
 
 def test_tiles_filter_and_a_cell_leads_to_its_findings(show):

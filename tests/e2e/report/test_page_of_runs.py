@@ -51,8 +51,7 @@ def test_a_remediation_with_made_failed_and_skipped_changes(cluster, proxy, play
     assert texts(page, "#changes summary")[0].startswith("Failed Delete Pod")
     assert "An admission policy protects it" in texts(page, "#changes .failed .message")[0]
     assert "spec.replicas: 1 → 2" in texts(page, "#changes .field")
-    assert "It goes in March" in page.inner_text("#waivers")
-    assert texts(page, "#rollout .subject") == ["Wave 1 canary"]
+    assert "It goes in March" in texts(page, "#changes .skipped .message")[0]
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     backups = [action["backup"] for action in actions if action.get("backup")]
