@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 
 from ...module_utils._errors import FleetwardError, InputError
+from ...module_utils._memory import collector_paused
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted
@@ -33,7 +34,7 @@ def journal_info(args: Json, playbook_dir: str = ".", say: Callable[[str], None]
         if not params["path"].strip() or "\0" in params["path"]:
             raise InputError("path must name a saved log, a folder or a gather bundle.")
         engine = build_engine(params, playbook_dir)
-        with tempfile.TemporaryDirectory(prefix="fleetward-bundle-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="fleetward-bundle-") as scratch, collector_paused():
             path = locate(params["path"], playbook_dir)
             saved = Saved(path, params["max_expanded_mib"] * MIB, scratch, engine.install.rules)
             for entries in saved.entries():
