@@ -56,6 +56,8 @@ def _to_do(problems: list[Problem], report: Json) -> Iterator[str]:
     for number, problem in enumerate(problems, 1):
         yield f"### {number}. {problem.severity.capitalize()}: {_text(problem.title)}"
         yield f"{problem.extent.capitalize()}: {_names(problem.clusters)}"
+        if problem.blinded_checks:
+            yield _text(f"Checks: {problem.blinded_checks}")
         if problem.only_remedy:
             yield f"**Remedy:** {_text(problem.only_remedy)}"
         yield from _examples(problem, report, with_remedies=problem.only_remedy is None)

@@ -81,8 +81,8 @@ class Tags:
         return ["change", group.outcome, self.of_check(group.check), *["final"] * group.is_final]
 
     def of_cluster(self, row: Row) -> list[str]:
-        cells = enumerate(row.cells)
-        affected = [number for number, cell in cells if cell.state not in ("ok", "none", states.WAIVED)]
+        cells = enumerate(() if row.was_not_read else row.cells)
+        affected = [number for number, cell in cells if cell.count and cell.state != states.WAIVED]
         return ["cluster", *(f"affected-{number}" for number in affected)]
 
     def totals(self, problems: Problems, change_groups: Iterable[ChangeGroup]) -> Counter[str]:

@@ -11,7 +11,7 @@ from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted
 from .._results.entries import BOOTSTRAP
 from . import states
-from .words import CheckTitles
+from .words import CheckTitles, spaced
 
 # What is known to be broken comes before what could not be seen.
 _MOST_URGENT_FIRST = (Severity.ERROR, Severity.UNKNOWN, Severity.WARNING, Severity.INFO)
@@ -45,14 +45,12 @@ class Problem:
     cases: list[Case]
     severity: str
     """The worst among its cases and their symptoms."""
+    blinded_checks: str = ""
+    """The titles of the checks, when it is an `unknown` that several have."""
 
     @property
     def clusters(self) -> list[str]:
         return list(dict.fromkeys(case.cluster for case in self.cases))
-
-    @property
-    def checks(self) -> set[str]:
-        return {finding["check"] for finding in _findings_in(self.cases)}
 
     @property
     def symptom_count(self) -> int:
@@ -168,14 +166,14 @@ def _root_of(finding: Json, faults_by_id: dict[str, Json]) -> Json | None:
 
 def _likeliest_cause_on_top(cases: list[Case]) -> list[Case]:
     """A diagnosis gives an error for each cause that it suspects, the likeliest first."""
-    causes = [case for case in cases if is_cause_of_install(case.finding)]
+    causes = [case for case in cases if _is_cause_of_install(case.finding)]
     if len(causes) < 2:
         return cases
     causes[0].other_causes = [case.finding for case in causes[1:]]
-    return [causes[0], *(case for case in cases if not is_cause_of_install(case.finding))]
+    return [causes[0], *(case for case in cases if not _is_cause_of_install(case.finding))]
 
 
-def is_cause_of_install(finding: Json) -> bool:
+def _is_cause_of_install(finding: Json) -> bool:
     return bool(finding["check"] == BOOTSTRAP and states.of_finding(finding) == Severity.ERROR)
 
 
@@ -186,12 +184,7 @@ def _grouped(cases: Iterable[Case], titles: CheckTitles) -> list[Problem]:
         # A missing right or a thin gather blinds many checks at once, and is put right once.
         check = "" if finding["severity"] == Severity.UNKNOWN else finding["check"]
         by_kind.setdefault((finding["severity"], check, finding["code"]), []).append(case)
-    problems = []
-    for alike in by_kind.values():
-        alike.sort(key=lambda case: (not case.is_new, -len(case.symptoms)))
-        severity = min((finding["severity"] for finding in _findings_in(alike)), key=_urgency)
-        problems.append(Problem(_title(alike, titles), alike, severity))
-    return sorted(problems, key=_rank)
+    return sorted((_problem(alike, titles) for alike in by_kind.values()), key=_rank)
 
 
 def _findings_in(cases: list[Case]) -> Iterator[Json]:
@@ -199,12 +192,13 @@ def _findings_in(cases: list[Case]) -> Iterator[Json]:
         yield from case.findings
 
 
-def _title(cases: list[Case], titles: CheckTitles) -> str:
-    first = cases[0].finding
-    checks = {finding["check"] for finding in _findings_in(cases)}
-    if first["severity"] == Severity.UNKNOWN and len(checks) > 1:
-        return titles.of_finding({**first, "check": "Several checks"})
-    return titles.of_finding(first)
+def _problem(cases: list[Case], titles: CheckTitles) -> Problem:
+    cases = sorted(cases, key=lambda case: (not case.is_new, -len(case.symptoms)))
+    findings = list(_findings_in(cases))
+    first, severity = findings[0], min((finding["severity"] for finding in findings), key=_urgency)
+    if severity == Severity.UNKNOWN and len({finding["check"] for finding in findings}) > 1:
+        return Problem(f"Several checks: {spaced(first['code'])}", cases, severity, titles.of_checks(findings))
+    return Problem(titles.of_finding(first), cases, severity)
 
 
 def _rank(problem: Problem) -> tuple[int, bool, int, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -27,6 +28,9 @@ _LINES = 5
 _MESSAGE_LENGTH = 360
 _REMEDY_LENGTH = 1200
 _GAP = "  "
+_COMMAND = re.compile(r"`[^`]+`")
+_LONGEST_WHOLE_COMMAND = 90
+_GLUE = "\N{NO-BREAK SPACE}"
 
 
 def render(report: Json, width: int = WIDTH, paint: Paint = lambda text, _state: text) -> str:
@@ -60,6 +64,9 @@ def _clusters(rows: list[Row], paint: Paint) -> list[str]:
         found = "not read" if row.was_not_read else row.findings
         table.append([one_line(row.name), status, one_line(row.version, 18), found, row.changes])
     columns = [column for column in zip(*table, strict=True) if any(column[1:])]
+    if _table_width(_natural_widths(columns)) > WIDTH:
+        # A cluster's whole name matters more than its version.
+        columns = [column for column in columns if column[0] != "VERSION"]
     widths = _widths(columns)
     lines = []
     for number, cells in enumerate(zip(*columns, strict=True)):
@@ -75,10 +82,18 @@ def _clusters(rows: list[Row], paint: Paint) -> list[str]:
 
 def _widths(columns: Sequence[Sequence[str]]) -> list[int]:
     """The widest column gives way until the table fits."""
-    widths = [max(map(len, column)) for column in columns]
-    while sum(widths) + len(_GAP) * (len(widths) - 1) > WIDTH:
+    widths = _natural_widths(columns)
+    while _table_width(widths) > WIDTH:
         widths[widths.index(max(widths))] -= 1
     return widths
+
+
+def _natural_widths(columns: Sequence[Sequence[str]]) -> list[int]:
+    return [max(map(len, column)) for column in columns]
+
+
+def _table_width(widths: list[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)
 
 
 def _to_do(problems: list[Problem], paint: Paint) -> Iterator[str]:
@@ -86,6 +101,8 @@ def _to_do(problems: list[Problem], paint: Paint) -> Iterator[str]:
         severity = problem.severity.upper()
         heading = _wrapped(f"{number}. {severity} {problem.title} ({problem.extent})", indent=0, hanging=3)
         yield "\n" + heading.replace(severity, paint(severity, problem.severity), 1)
+        if problem.blinded_checks:
+            yield _wrapped(f"Checks: {problem.blinded_checks}", indent=3)
         yield from _examples(problem)
     if rest := problems[_PROBLEMS_IN_FULL:]:
         yield "\nAlso"
@@ -183,10 +200,12 @@ def _short_list(items: Iterable[str]) -> list[str]:
 
 
 def _wrapped(text: str, indent: int = 2, hanging: int = 4) -> str:
-    return textwrap.fill(
-        one_line(text, _REMEDY_LENGTH),
-        WIDTH,
-        initial_indent=" " * indent,
-        subsequent_indent=" " * (indent + hanging),
-        break_on_hyphens=False,
-    )
+    """A command that fits on a line stays on one, so that it can be copied."""
+    glued = _COMMAND.sub(_glued, one_line(text, _REMEDY_LENGTH))
+    first, later = " " * indent, " " * (indent + hanging)
+    lines = textwrap.fill(glued, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+    return lines.replace(_GLUE, " ")
+
+
+def _glued(command: re.Match[str]) -> str:
+    return command[0].replace(" ", _GLUE) if len(command[0]) <= _LONGEST_WHOLE_COMMAND else command[0]

@@ -111,9 +111,10 @@ def object_of(finding: Json) -> str:
 
 def described(finding: Json) -> str:
     """The message, led by its object unless it already names it."""
-    name = finding["resource"].get("name")
-    subject = resource_name(finding["resource"]) if name and str(name) not in finding["message"] else ""
-    return f"{subject}: {finding['message']}" if subject else str(finding["message"])
+    resource, message = finding["resource"], str(finding["message"])
+    if not resource.get("name") or f"{resource['kind']} {resource['name']}" in message:
+        return message
+    return f"{resource_name(resource)}: {message}"
 
 
 def standing_since(finding: Json, report: Json) -> str:

@@ -104,6 +104,10 @@ def test_the_view_of_one_cluster_counts_that_cluster_alone(show):
     assert set(texts(page, "#problems .beside")) == {"1 finding on 1 cluster"}
     assert texts(page, ".wave") == ["Wave 1 stage dev canary c-3 2 planned 1 cannot be undone"]
     assert "Routers are redundant 1 warning" in texts(page, "#checks li")
+    follow(page, "text=Show the whole fleet")
+    follow(page, ".heat-map >> text=c-4")
+    assert "This view has no problems." in page.inner_text("#problems")
+    assert texts(page, "nav a") == ["Problems", "Checks", "Upgrade", "Waivers"]
 
 
 def test_a_search_leaves_the_cluster_and_finds_clusters_by_their_changes(show):
@@ -202,6 +206,11 @@ def test_a_name_is_never_broken_across_lines(show):
     page = show(report(**{LONG_NAME: audited(about)}, other=audited(id="id-2")), width=1000)
     heights = page.eval_on_selector_all(".cluster, .name", "all => all.map((each) => each.offsetHeight)")
     assert (len(heights), max(heights) < 30) == (15, True)
+
+
+def test_every_check_s_column_fits_a_laptop_beside_a_long_name(show):
+    scroller = show(EVERYTHING).locator(".scroller")
+    assert scroller.evaluate("(box) => box.scrollWidth - box.clientWidth") == 0
 
 
 def test_500_manifests_go_down_the_page_with_their_reasons_as_text(show):

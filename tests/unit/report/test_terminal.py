@@ -114,3 +114,16 @@ def test_a_failure_is_shown_before_commoner_reasons_and_the_rest_are_counted():
     lines = block(render(report(a=skipped, b=skipped, c=entry(finding(), outcome="failed"))), "Skipped or not made")
     assert lines[:2] == ["  1 failed on c: It lacks instance-type, region and zone.", "  4 skipped on a, b: Reason 0."]
     assert lines[-1] == "  ... and 6 more in fleet.html"
+
+
+def test_a_command_and_a_long_name_stay_whole():
+    command, name = "`oc -n openshift-ingress describe pod router-default-7bbdcfcf9b-7xdln`", "production-" * 5 + "blue"
+    found = fault("nodes", "down", "Node", "n", remedy=f"Read the events of the pod, and all else, with {command}.")
+    text = render(report(**{name: audited(found, finding())}))
+    assert command in text
+    assert text.splitlines()[3].startswith(f"{name}  findings  1 error, 1 warning")
+
+
+def test_a_finding_names_its_object_though_the_message_has_that_word():
+    found = fault("cluster_operators", "degraded", "ClusterOperator", "etcd", message="The etcd quorum is at risk.")
+    assert "a: ClusterOperator etcd: The etcd quorum is at risk." in render(report(a=audited(found)))

@@ -71,5 +71,6 @@ function pointSectionLinks(view, showsOneCluster) {
     if (link.dataset.section === "clusters") link.textContent = showsOneCluster ? "Checks" : "Clusters";
     const section = showsOneCluster && link.dataset.section === "clusters" ? "checks" : link.dataset.section;
     link.href = addressOf({ ...view, section });
+    link.hidden = document.getElementById(section).hidden;
   }
 }

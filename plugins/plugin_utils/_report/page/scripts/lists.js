@@ -99,8 +99,9 @@ function showNames(names, clusters, limit) {
 function showFooter(list, shownCount, matching) {
   const left = matching.length - shownCount;
   const noun = list.element.dataset.noun ?? "rows";
-  list.footer.hidden = shownCount > 0 && left === 0;
-  list.footer.textContent = shownCount ? `${shownCount} of ${matching.length} ${noun} shown.` : "Nothing in this view.";
+  const whenEmpty = shownCount ? "" : (list.element.dataset.empty ?? "");
+  list.footer.textContent = left ? `${shownCount} of ${matching.length} ${noun} shown.` : whenEmpty;
+  list.footer.hidden = !list.footer.textContent;
   if (!left) return;
   const step = Math.min(left, ROWS_FOR_A_CLICK);
   const button = element("button", { type: "button", className: "link" }, step === left ? "Show all" : `Show ${step} more`);
@@ -112,6 +113,13 @@ function showFooter(list, shownCount, matching) {
     (first.querySelector("summary, a") ?? Object.assign(first, { tabIndex: -1 })).focus();
   });
   list.footer.append(" ", button);
+}
+
+// A section is hidden when the view has nothing in it, unless it has words for that.
+function hideEmptySections(lists) {
+  const inUse = lists.filter((list) => list.element.dataset.empty || list.items.some((item) => item.isShown));
+  const sectionOf = (list) => list.element.closest("section");
+  for (const section of lists.map(sectionOf)) section.hidden = !inUse.some((list) => sectionOf(list) === section);
 }
 
 // Paper cannot be clicked. It gets every cluster, group and change, and the findings on show with a count of the rest.

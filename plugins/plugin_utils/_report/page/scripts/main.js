@@ -35,6 +35,7 @@ function start() {
       resetList(list, view);
       showList(list);
     }
+    hideEmptySections(lists);
     showCluster(page, cluster);
     showControls(view, heatMap.items.filter((row) => row.isShown).length, page.clusters.length);
     pointSectionLinks(view, Boolean(cluster));
@@ -45,7 +46,11 @@ function start() {
   addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
     const link = target.closest("a");
     followedLink = Boolean(link) && !ctrlKey && !metaKey && !shiftKey;
-    if (followedLink && link.href === location.href) scrollToSection();
+    if (followedLink && link.href === location.href) {
+      // The address stays as it is, so no hashchange follows.
+      followedLink = false;
+      scrollToSection();
+    }
   });
   addEventListener("hashchange", () => {
     const hasChanged = draw();

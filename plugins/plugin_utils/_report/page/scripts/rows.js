@@ -5,6 +5,7 @@
 //   data-tags       the words by which a row is filtered and counted
 //   data-group      rows that fold beneath one line; a search also looks at the group's data-heading elements
 //   data-list       holds rows or groups, and says how many of them to show at first
+//   data-empty      what a list says when the view has nothing in it
 //   data-count      a number that follows the filter
 //   data-scope      a row whose counts are about everything on its clusters
 
