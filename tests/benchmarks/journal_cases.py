@@ -32,5 +32,5 @@ def _compare_on_journal(bench, title, path, lines):
     )
     print(
         f"drain3 takes {them.cpu / us.cpu:.1f} times the CPU. Less Ansible's start-up, we read "
-        f"{lines / (us.cpu - start.cpu):,.0f} lines a second, in {us.memory - start.memory:.0f} MiB above Ansible's own."
+        f"{lines / (us.cpu - start.cpu):,.0f} lines a second, in {us.memory - start.memory:.0f} MiB more than it."
     )
