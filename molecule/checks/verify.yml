@@ -4,6 +4,7 @@
   gather_facts: false
   vars:
     fleetward_checks: [machine_labels, installer_pods]
+    fleetward_check_options: {installer_pods: {keep_revisions: 1}}
   tasks:
     - name: Run the checks
       ansible.builtin.import_role:
