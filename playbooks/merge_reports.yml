@@ -6,6 +6,7 @@
 - name: Merge the slices' reports
   hosts: all:localhost
   gather_facts: false
+  strategy: linear
   tags: always
   tasks:
     - name: Write the reports

@@ -10,24 +10,31 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.color import stringc
 from ansible.utils.display import Display
 
+from ..module_utils._engine.selection import names_in
 from ..module_utils._errors import FleetwardError
 from ..module_utils._memory import collector_paused
 from ..module_utils._model.data import Json
 from ..module_utils._text.display import one_line
 from ..module_utils._validation import validate
 from ..plugin_utils._config.checks import ROLES_VARIABLE
+from ..plugin_utils._config.fleet import Fleet
 from ..plugin_utils._config.variables import Variables
 from ..plugin_utils._paths import locate
 from ..plugin_utils._plain import plain
-from ..plugin_utils._report import document, runner, slices, terminal, words
+from ..plugin_utils._report import document, runner, slices, terminal, verdict, words
+from ..plugin_utils._report.inventory import FleetWaivers, all_hosts_allow_old_findings, approved_plans
 from ..plugin_utils._report.publish import Published, publish
+from ..plugin_utils._report.waivers import under_waivers
 from ..plugin_utils._results.hosts import fleet_entries, raw_variables
+from ..plugin_utils._rollout.for_report import fail_on_of, rollout_of
 
 ARGUMENT_SPEC: dict[str, Json] = {
     "dir": {"type": "str"},
     "fail_on": {"type": "str"},
     "run": {"type": "str", "default": "audit"},
     "previous": {"type": "str"},
+    "only_new": {"type": "bool", "default": False},
+    "forget": {"type": "list", "elements": "str", "default": []},
     "protect": {"type": "list", "elements": "raw", "default": []},
     "merge": {"type": "bool", "default": False},
     "merge_from": {"type": "list", "elements": "str", "default": []},
@@ -60,28 +67,47 @@ class ActionModule(ActionBase):
     def _report(self, params: Json, task_vars: Json) -> Json:
         if self._batches_remain(task_vars):
             return {"passed": True, "deferred": True, "msg": "The last batch writes the report."}
-        inputs = [self._locate(path) for path in params["protect"] if path and isinstance(path, str)]
+        fleet = Fleet(self._task, task_vars)
+        waivers = FleetWaivers(fleet, self._locate)
+        given = [path for path in params["protect"] if path and isinstance(path, str)]
+        inputs = [self._locate(path) for path in (*given, *approved_plans(fleet))]
         if params["merge"]:
             paths = slices.find((self._locate(path) for path in params["merge_from"] if path), params["dir"])
-            report, inputs = _merged(paths, task_vars), inputs + paths
+            report, inputs = _merged(paths, fleet, waivers, task_vars), inputs + paths
+            # The play of a merge also has hosts that are no clusters, and they have no say in when it fails.
+            fleet.hosts = [host for host in fleet.hosts if host in report["clusters"]] or fleet.hosts
         else:
-            check_mode = bool(self._task.check_mode)
-            entries = fleet_entries(task_vars, Variables(task_vars, self._templar.template).first(ROLES_VARIABLE))
-            report = document.build(entries, params["run"], check_mode, datetime.now(UTC))
+            report = self._of_this_play(params["run"], fleet, waivers, task_vars)
         previous = self._locate(params["previous"]) if params["previous"] else None
-        done = publish(report, params["dir"], params["fail_on"], previous, inputs)
+        fail_on, forget = fail_on_of(fleet, params["fail_on"]), set(names_in(params["forget"]))
+        only_new = params["only_new"] and all_hosts_allow_old_findings(fleet)
+        done = publish(report, params["dir"], fail_on, previous, inputs, only_new=only_new, forget=forget)
         if not self._task.no_log:
             _show(done)
         result = {
             "passed": not done.problems,
             "msg": " ".join(done.problems or words.summary(done.report)),
             "report_dir": done.folder,
-            "totals": report["totals"],
+            "totals": done.report["totals"],
         }
+        if done.problems:
+            host = verdict.host_to_fail(done.failing, [str(host) for host in task_vars["ansible_play_batch"]])
+            result.update(failed_host=host, failed_host_is_at_fault=host in done.failing)
         if params["full_stats"] or runner.artifacts_folder():
-            stats = runner.stats(report, params["full_stats"])
+            stats = runner.stats(done.report, params["full_stats"])
             result["ansible_stats"] = {"data": stats, "per_host": False, "aggregate": False}
         return result
+
+    def _of_this_play(self, run: str, fleet: Fleet, waivers: FleetWaivers, task_vars: Json) -> Json:
+        now = datetime.now(UTC)
+        entries = fleet_entries(task_vars, Variables(task_vars, self._templar.template).first(ROLES_VARIABLE))
+        for host, entry in entries.items():
+            entries[host] = under_waivers(entry, waivers.of(host, entry), now.date())
+        for warning in waivers.warnings:
+            Display().warning(one_line(warning, 1000))
+        is_for_unseen_host = waivers.is_for_any_of(host for host in fleet.clusters if host not in entries)
+        rollout, check_mode = rollout_of(fleet, entries, run), bool(self._task.check_mode)
+        return document.build(entries, run, check_mode, now, rollout=rollout, is_for_unseen_host=is_for_unseen_host)
 
     def _locate(self, path: str) -> str:
         return locate(path, self._loader.get_basedir())
@@ -99,10 +125,16 @@ class ActionModule(ActionBase):
         return not all(isinstance(result, dict) and ("deferred" in result or "skipped" in result) for result in earlier)
 
 
-def _merged(paths: list[str], task_vars: Json) -> Json:
+def _merged(paths: list[str], fleet: Fleet, waivers: FleetWaivers, task_vars: Json) -> Json:
     in_play = set(task_vars["ansible_play_hosts_all"])
     groups = {name: [str(host) for host in hosts if host in in_play] for name, hosts in task_vars["groups"].items()}
-    merged = slices.merge(slices.read(paths) if paths else runner.slices_in(task_vars), groups, datetime.now(UTC))
+    merged = slices.merge(
+        slices.read(paths) if paths else runner.slices_in(task_vars),
+        groups,
+        datetime.now(UTC),
+        plan_rollout=lambda entries: rollout_of(fleet, entries, "audit"),
+        is_for_any_of=waivers.is_for_any_of,
+    )
     for warning in merged.warnings:
         Display().warning(one_line(warning, 1000))
     return merged.report
@@ -111,6 +143,8 @@ def _merged(paths: list[str], task_vars: Json) -> Json:
 def _show(done: Published) -> None:
     display = Display()
     lines = ["", terminal.render(done.report, min(max(display.columns, 100), 140), _paint), ""]
+    if done.is_first:
+        lines.append("This is the first report in its folder, so there is none to compare with.")
     if done.kept:
         lines.append(f"The earlier fleet.json is kept as {one_line(done.kept, 4096)}")
     if done.files:

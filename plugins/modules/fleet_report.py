@@ -9,7 +9,8 @@ short_description: Write the fleet's reports and print the closing table
 version_added: 0.1.0
 description:
   - Gathers what the collection's roles found on every host of the play, failed hosts too.
-  - Writes C(fleet.json), C(fleet.html), C(fleet.md) and C(junit.xml) on the controller, in check mode too.
+  - Writes C(fleet.json), C(fleet.html), C(fleet.md), C(junit.xml) and C(fleet.prom) on the controller, in check mode
+    too.
   - The task does not fail on what it reports; see RV(passed). The role C(fleetward.openshift.fleet_report) runs it once
     and then fails the play, and is the usual way to use it.
 author: The Fleetward maintainers
@@ -31,9 +32,22 @@ options:
   previous:
     description: An earlier C(fleet.json), or its folder. The reports then show what is new and what is resolved.
     type: str
+  only_new:
+    description:
+      - Let only findings that are new since O(previous) make RV(passed) false. An unknown does so however old it is.
+    type: bool
+    default: false
+    version_added: 0.2.0
+  forget:
+    description:
+      - Check ids and hosts, or V(all). Their earlier findings no longer count when they are not checked again.
+    type: list
+    elements: str
+    default: []
+    version_added: 0.2.0
   protect:
     description:
-      - Reports that this run was given, such as an approved plan.
+      - Reports that this run was given, beside the approved plans in the hosts' variables.
       - If O(dir) holds one of them, or O(previous), it is kept as C(fleet-TIME.json) before it is replaced.
     type: list
     elements: raw
@@ -97,6 +111,14 @@ totals:
   description: The C(totals) of C(fleet.json).
   returned: unless deferred
   type: dict
+failed_host:
+  description: The host to put the failure down to. It is a cluster that does not pass, if one is still in the play.
+  returned: when RV(passed) is false
+  type: str
+failed_host_is_at_fault:
+  description: False when no cluster that fails the run is still in the play, so that RV(failed_host) only stands in.
+  returned: when RV(passed) is false
+  type: bool
 deferred:
   description: True in each batch but the last of a play with C(serial), where nothing is written yet.
   returned: when the task is registered and batches remain

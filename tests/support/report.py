@@ -21,6 +21,7 @@ _BUILT_IN = """crd_fields machine_labels installer_pods cluster_version cluster_
 static_pods platform_pods webhooks api_services subscriptions terminating storage nodes certificate_requests
 upgrade_blockers removed_apis disruption_budgets failed_jobs rendered_configs"""
 TITLES = {check: check.replace("_", " ").capitalize() for check in _BUILT_IN.split()}
+TITLES["crd_fields"] = "CRD fields"
 TITLES["router_replicas"] = "Routers are redundant"  # A user's own check.
 HOSTILE = (
     "<script>alert(1)</script><img src=x> {{ 7*7 }} ]]> `a` | [b](//c) @all #1 **d** \x1b[2J\x00\u202e\ud800\uffff\nend"
@@ -65,7 +66,7 @@ def entry(*findings, version="4.21.3", id="id-1", fields=None, outcome="planned"
     checks = checks or ("crd_fields", "machine_labels", "installer_pods")
     results = {}
     for check in checks:
-        examined = {"title": check, "scope": [scope], "left_out": [*left_out]}
+        examined = {"title": TITLES.get(check, check), "scope": [scope], "left_out": [*left_out]}
         results[check] = {"cluster": cluster, "findings": [], "actions": [], "checks": {check: examined}}
     for item in findings:
         result = results.get(item["check"]) or results[checks[0]]

@@ -110,6 +110,8 @@ SECTIONS: dict[str, tuple[Variable, ...]] = {
             "The mildest result that fails the run. It is `incomplete` in one that writes.",
         ),
         _of_the_run("fleetward_previous_report", None, "An earlier `fleet.json`, to show what is new and resolved."),
+        _of_the_run("fleetward_fail_only_on_new", False, "Whether only what is new since that report fails the run."),
+        _of_the_run("fleetward_forget", None, "Checks and hosts whose unchecked earlier findings no longer count."),
         _of_the_run("fleetward_merge_from", None, "The slices' reports, for `merge_reports`."),
         _of_the_run("fleetward_full_stats", False, "Whether a job's stats carry each cluster's whole entry."),
     ),

@@ -44,10 +44,22 @@ def build(
     }
 
 
+def rebuilt(report: Json, entries: Mapping[str, Json], comparison: Json) -> Json:
+    """The same run's report, with entries that have been compared."""
+    in_doubt = {Waiver.from_dict(item) for item in report.get("waivers") or () if item["state"] == "not_checked"}
+    head = report["run"], report["check_mode"], time_of(report)
+    rollout = report.get("rollout")
+    return build(entries, *head, rollout=rollout, comparison=comparison, is_for_unseen_host=in_doubt.__contains__)
+
+
+def time_of(report: Json) -> datetime:
+    return moment(report["generated_at"]) or datetime.min.replace(tzinfo=UTC)
+
+
 def _dated(entry: Json, time: str) -> Json:
     """A finding that no earlier report has dated is first seen now."""
     findings = [
-        finding if "first_seen" in finding else {**finding, "first_seen": time} for finding in entry["findings"]
+        finding if finding.get("first_seen") else {**finding, "first_seen": time} for finding in entry["findings"]
     ]
     return {**entry, "findings": findings}
 
@@ -103,6 +115,6 @@ def _laid_out(value: object, indent: str) -> str:
     if value and isinstance(value, dict):
         lines = (f"{inner}{json.dumps(str(key))}: {_laid_out(item, inner)}" for key, item in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if value and isinstance(value, list):
+    if value and isinstance(value, list) and isinstance(value[0], dict):
         return "[\n" + ",\n".join(inner + json.dumps(item) for item in value) + f"\n{indent}]"
     return json.dumps(value)

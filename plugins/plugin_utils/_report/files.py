@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 import shutil
@@ -12,6 +13,7 @@ from ...module_utils._errors import InputError
 from ...module_utils._text.files import write_atomically
 
 REPORT = "fleet.json"
+METRICS = "fleet.prom"
 
 
 def report_file(path: str) -> str:
@@ -21,8 +23,14 @@ def report_file(path: str) -> str:
 
 def write(folder: str, name: str, text: str) -> None:
     path = os.path.join(folder, name)
+    # The node exporter runs as a user of its own, whom a strict umask would shut out.
+    is_for_everyone = name == METRICS and not os.path.exists(path)
     try:
         write_atomically(path, text.encode(errors="replace"))
+        if is_for_everyone:
+            # Some network file systems have no permissions to change.
+            with contextlib.suppress(OSError):
+                os.chmod(path, 0o644)
     except OSError as error:
         raise InputError(f"The report {path} cannot be written: {error.strerror}.") from None
 

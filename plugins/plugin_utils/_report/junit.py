@@ -5,13 +5,18 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ...module_utils._engine.waivers import WaiverState
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import one_line
-from .groups import SEVERITY_ORDER, described
+from .._results.entries import counts
+from .waiver_lines import waiver_lines
+from .words import described
 
+_WORST_FIRST = (Severity.UNKNOWN, Severity.ERROR, Severity.WARNING, Severity.INFO)
+_WAIVERS = "fleetward waivers"
 _NOT_XML = re.compile("[\ufffe\uffff]")
-_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error"}
+_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def render(report: Json) -> str:
@@ -19,33 +24,65 @@ def render(report: Json) -> str:
     for name, entry in report["clusters"].items():
         suite = SubElement(root, "testsuite", name=one_line(name), timestamp=report["generated_at"].rstrip("Z"))
         by_check: dict[str, list[Json]] = {check: [] for check in entry["checks"]}
-        for finding in entry["findings"]:
+        earlier = [finding for finding in entry.get("unchecked") or () if finding.get("stands")]
+        for finding in (*entry["findings"], *earlier):
             by_check.setdefault(finding["check"], []).append(finding)
         for check, findings in (by_check or {"cluster": []}).items():
             _describe(SubElement(suite, "testcase", classname=one_line(name), name=one_line(check)), findings)
+    _add_absent_clusters(root, report)
+    _add_waivers_to_remove(root, report)
     for element in (root, *root):
         element.attrib.update({name: str(len(list(element.iter(tag)))) for name, tag in _COUNTS.items()})
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{_NOT_XML.sub(" ", tostring(root, encoding="unicode"))}\n'
 
 
+def _add_absent_clusters(root: Element, report: Json) -> None:
+    comparison = report.get("comparison") or {}
+    for name in comparison.get("absent") or ():
+        suite = SubElement(root, "testsuite", name=one_line(name))
+        case = SubElement(suite, "testcase", classname=one_line(name), name="cluster")
+        skipped = SubElement(case, "skipped", message="An earlier report has this cluster, and this run lacks it.")
+        skipped.text = _lines((comparison.get("absent_findings") or {}).get(name, []))
+
+
+def _add_waivers_to_remove(root: Element, report: Json) -> None:
+    lines = [line for line in waiver_lines(report) if line.state in (WaiverState.EXPIRED, WaiverState.UNUSED)]
+    if not lines:
+        return
+    suite = SubElement(root, "testsuite", name=_WAIVERS)
+    for line in lines:
+        case = SubElement(suite, "testcase", classname=_WAIVERS, name=one_line(f"{line.title} ({line.term})"))
+        message = f"The waiver is {line.label}. {line.effect} Its reason: {line.reason}"
+        SubElement(case, "skipped", message=one_line(message, 1000))
+
+
 def _describe(case: Element, findings: list[Json]) -> None:
-    findings = sorted(findings, key=lambda finding: SEVERITY_ORDER.index(finding["severity"]))
-    problems = [finding for finding in findings if finding["severity"] != Severity.INFO]
+    findings = sorted(findings, key=lambda finding: _WORST_FIRST.index(finding["severity"]))
+    problems = [finding for finding in findings if counts(finding)]
     if problems:
         worst = problems[0]
         more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
         tag = "error" if worst["severity"] == Severity.UNKNOWN else "failure"
-        message = one_line(described(worst)) + more
+        message = ("Not checked again: " if worst.get("stands") else "") + one_line(described(worst)) + more
         SubElement(case, tag, type=str(worst["severity"]), message=message).text = _lines(problems)
-    if notes := findings[len(problems) :]:
+    if notes := [finding for finding in findings if not counts(finding)]:
         SubElement(case, "system-out").text = _lines(notes)
+
+
+def _marks(finding: Json) -> str:
+    marks = " (new)" if finding.get("new") else ""
+    if finding.get("stands"):
+        marks += " (not checked again)"
+    if waiver := finding.get("waiver"):
+        marks += f" (waived until {waiver['until']}: {waiver['reason']})"
+    return marks
 
 
 def _lines(findings: list[Json]) -> str:
     by_remedy: dict[str, list[str]] = {}
     for finding in findings:
-        line = f"{finding['severity']}{' (new)' if finding.get('new') else ''}: {described(finding)}"
+        line = f"{finding['severity']}{_marks(finding)}: {described(finding)}"
         by_remedy.setdefault(finding["remedy"], []).append(line)
     lines = (line for remedy, found in by_remedy.items() for line in (*found, f"Remedy: {remedy}"))
     return "\n".join(one_line(line, 4000) for line in lines)

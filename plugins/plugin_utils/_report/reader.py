@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from datetime import date
 from typing import Any
 
 from ...module_utils._engine.approval import FORMAT_VERSIONS
@@ -18,9 +19,22 @@ from .files import report_file
 
 MAX_BYTES = 512 * MIB
 
-# A shape is a type, a set of allowed values, a list of one shape, or a dict of shapes. A key ending in ? may be absent
-# or null.
+
+def _is_time(value: object) -> bool:
+    return isinstance(value, str) and moment(value) is not None
+
+
+def _is_day(value: object) -> bool:
+    try:
+        return isinstance(value, str) and date.fromisoformat(value).isoformat() == value
+    except ValueError:
+        return False
+
+
+# A shape is a type, a test, a set of allowed values, a list of one shape, or a dict of shapes. A key ending in ? may be
+# absent or null, and the key * stands for every key.
 _RESOURCE = {"kind": str, "namespace?": str, "name?": str}
+_WAIVER = {"check": str, "code?": str, "clusters?": [str], "resource?": str, "reason": str, "until": _is_day}
 _FINDING = {
     "id?": str,
     "check": str,
@@ -29,21 +43,38 @@ _FINDING = {
     "resource": _RESOURCE,
     "message": str,
     "remedy": str,
+    "caused_by?": str,
+    "waiver?": _WAIVER,
+    "first_seen?": _is_time,
 }
+_EARLIER = [{**_FINDING, "last_seen?": _is_time, "cluster_id?": str, "scope?": [str], "asked?": [str]}]
 _CAUSE = {"evidence?": [str]}
 _ENTRY = {
     "status": set(Status),
     "cluster": {"id?": str},
     "checks": [str],
-    "examined?": dict,
+    "available?": int,
+    "examined?": {"*": {"title": str, "scope": [str], "left_out?": [_RESOURCE], "lists?": [str]}},
+    "upgrade?": {"target_version?": str, "ready?": bool, "blockers": [str], "unknowns?": [str], "not_run?": [str]},
+    "waivers?": [str],
+    "resolved?": [_FINDING],
+    "unchecked?": _EARLIER,
+    "unchecked_notes?": _EARLIER,
     "findings": [_FINDING],
     "actions": [{"verb": str, "resource": _RESOURCE, "reason": str, "outcome": set(Outcome), "labels?": dict}],
     "fields?": [{"field": object, "usable?": bool}],
     "manifests?": [{"name": object, "usable?": bool}],
     "bootstrap?": {"status": str, "timeline?": [{"milestone": str}], "waiting?": [dict], "causes?": [_CAUSE]},
 }
-_EXAMINED = {"title": str, "scope": [str], "left_out?": [_RESOURCE], "lists?": [str]}
-_REPORT = {"generated_at": str, "run": str, "check_mode": bool, "clusters": dict}
+_REPORT = {
+    "generated_at": _is_time,
+    "run": str,
+    "check_mode": bool,
+    "comparison?": {"previous_generated_at": str, "absent?": [str], "absent_findings?": {"*": _EARLIER}},
+    "rollout?": [{"stage?": str, "canary": bool, "hosts": [str]}],
+    "waivers?": [{**_WAIVER, "id": str}],
+    "clusters": {"*": _ENTRY},
+}
 
 
 def load(path: str, what: str = "report") -> Json:
@@ -63,29 +94,17 @@ def parse(text: str, subject: str) -> Json:
     if type(report["format_version"]) is not int or report["format_version"] not in FORMAT_VERSIONS:
         found = one_line(json.dumps(report["format_version"]), 20)
         raise InputError(f"{subject} has format_version {found}, and this release reads 1 and 2.")
-    if (fault := _fault(report)) is not None:
-        raise InputError(f"{subject} is damaged: {one_line(fault, 200)} is missing or has a wrong value.")
+    if (fault := _misfit(report, _REPORT)) is not None:
+        raise InputError(f"{subject} is damaged: {one_line(fault[1:], 200)} is missing or has a wrong value.")
     return report
-
-
-def _fault(report: Json) -> str | None:
-    if path := _misfit(report, _REPORT):
-        return path.lstrip(".")
-    if moment(report["generated_at"]) is None:
-        return "generated_at"
-    for name, entry in report["clusters"].items():
-        if (path := _misfit(entry, _ENTRY)) is not None:
-            return f"clusters.{name}{path}"
-        for check, examined in (entry.get("examined") or {}).items():
-            if (path := _misfit(examined, _EXAMINED)) is not None:
-                return f"clusters.{name}.examined.{check}{path}"
-    return None
 
 
 def _misfit(value: Any, shape: Any) -> str | None:
     """The path of the first part of `value` that does not fit, or None."""
     if isinstance(shape, type):
         return None if isinstance(value, shape) else ""
+    if callable(shape):
+        return None if shape(value) else ""
     if isinstance(shape, set):
         return None if isinstance(value, str) and value in shape else ""
     if not isinstance(value, type(shape)):
@@ -93,6 +112,9 @@ def _misfit(value: Any, shape: Any) -> str | None:
     if isinstance(shape, list):
         paths = ((index, _misfit(item, shape[0])) for index, item in enumerate(value))
         return next((f"[{index}]{path}" for index, path in paths if path is not None), None)
+    if "*" in shape:
+        named = ((key, _misfit(item, shape["*"])) for key, item in value.items())
+        return next((f".{key}{path}" for key, path in named if path is not None), None)
     for rule, inner in shape.items():
         key = rule.rstrip("?")
         left_out = key != rule and value.get(key) is None

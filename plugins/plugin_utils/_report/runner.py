@@ -58,19 +58,41 @@ def _copy_backup(source: str, target: str) -> None:
 
 def stats(report: Json, full: bool) -> Json:
     """One top-level key for each cluster, because AWX merges the stats of slices only at the top level."""
-    head = {key: report[key] for key in ("format_version", "generated_at", "run", "check_mode")}
     found = {}
+    pieces = _pieces(report) if full else {}
     for name, entry in report["clusters"].items():
+        unwaived = [finding for finding in entry["findings"] if not finding.get("waiver")]
         found[_key(name)] = {
             "name": name,
             "status": entry["status"],
-            "findings": dict(Counter(str(finding["severity"]) for finding in entry["findings"])),
+            "findings": dict(Counter(str(finding["severity"]) for finding in unwaived)),
             "actions": dict(Counter(str(action["outcome"]) for action in entry["actions"])),
         }
+        if waived := len(entry["findings"]) - len(unwaived):
+            found[_key(name)]["waived"] = waived
         if full:
-            packed = zlib.compress(json.dumps({**head, "clusters": {name: entry}}, separators=(",", ":")).encode())
+            packed = zlib.compress(json.dumps(pieces[name], separators=(",", ":")).encode())
             found[_key(name)]["packed"] = base64.b64encode(packed).decode()
     return found
+
+
+def _pieces(report: Json) -> dict[str, Json]:
+    """For each cluster, a report of it alone, with its own part of the waivers and of the rollout."""
+    head = {key: report[key] for key in ("format_version", "generated_at", "run", "check_mode")}
+    if comparison := report.get("comparison"):
+        head["comparison"] = {"previous_generated_at": comparison["previous_generated_at"]}
+    waivers = {waiver["id"]: {**waiver, "hosts": []} for waiver in report.get("waivers") or ()}
+    claimed = {waiver_id for entry in report["clusters"].values() for waiver_id in entry.get("waivers") or ()}
+    for_no_host = [waiver_id for waiver_id in waivers if waiver_id not in claimed]
+    waves = report.get("rollout") or []
+    wave_of = {host: wave for wave in waves for host in wave["hosts"]}
+    pieces = {}
+    for name, entry in report["clusters"].items():
+        own = [waivers[waiver_id] for waiver_id in (*entry.get("waivers", ()), *for_no_host)]
+        pieces[name] = {**head, "waivers": own, "clusters": {name: entry}}
+        if "rollout" in report:
+            pieces[name]["rollout"] = [{**wave, "hosts": [name] if wave is wave_of.get(name) else []} for wave in waves]
+    return pieces
 
 
 def slices_in(variables: Mapping[str, object]) -> Iterator[Slice]:

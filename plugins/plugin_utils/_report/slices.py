@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
-from .._results.entries import Status, not_run, status_of, with_duplicates_noted
+from ...module_utils._model.findings import Severity
+from ...module_utils._model.waiver import Waiver
+from .._results.entries import DUPLICATE, Status, not_run, with_duplicates_noted, with_status
 from . import document, reader, words
-from .compare import DUPLICATE, uncompared
+from .compare import comparison_of
 from .files import REPORT
 from .verdict import listing
+from .waivers import under_waivers, with_waivers_spelled_out
 
 _BOOTSTRAP_RUNS = ("watch_bootstrap", "diagnose_bootstrap")
 
@@ -53,11 +56,21 @@ def read(paths: Iterable[str]) -> Iterator[Slice]:
             yield error
 
 
-def merge(slices: Iterable[Slice], groups: Mapping[str, Sequence[str]], now: datetime) -> Merged:
-    """`groups` is the whole inventory, which alone can tell that a slice was lost."""
+def merge(
+    slices: Iterable[Slice],
+    groups: Mapping[str, Sequence[str]],
+    now: datetime,
+    *,
+    plan_rollout: Callable[[dict[str, Json]], list[Json] | None] = lambda _entries: None,
+    is_for_any_of: Callable[[list[str]], Callable[[Waiver], bool]] = lambda hosts: lambda _waiver: bool(hosts),
+) -> Merged:
+    """`groups` is the whole inventory, which alone can tell that a slice was lost.
+
+    `plan_rollout` gives the waves of an audit's changes, and `is_for_any_of` a test of whether a waiver is for hosts.
+    """
     everything = list(slices)
     warnings = list(dict.fromkeys(str(item) for item in everything if isinstance(item, InputError)))
-    reports = sorted((item for item in everything if isinstance(item, dict)), key=_time)
+    reports = sorted((item for item in everything if isinstance(item, dict)), key=document.time_of)
     newest: Json = reports[-1] if reports else {"run": "audit", "check_mode": False}
     expected = groups.get("openshift_bootstrap" if newest["run"] in _BOOTSTRAP_RUNS else "openshift_clusters", ())
     alike = [report for report in reports if words.title(report) == words.title(newest)]
@@ -70,33 +83,82 @@ def merge(slices: Iterable[Slice], groups: Mapping[str, Sequence[str]], now: dat
     entries, repeated = _entries(alike)
     if repeated:
         warnings.append(f"More than one slice has {listing(repeated)}; the newest is used.")
-    lost = not_run("No slice reported on this cluster.", "Run its slice again, and merge again.")
-    clusters = with_duplicates_noted({name: entries.get(name, lost) for name in (*expected, *sorted(entries))})
+    lost = [name for name in expected if name not in entries]
+    for name in lost:
+        entries[name] = not_run("No slice reported on this cluster.", "Run its slice again, and merge again.")
+    clusters = _with_duplicates_noted_anew({name: entries[name] for name in (*expected, *sorted(entries))})
     # The age of an approved plan is judged by this time, so it is that of the oldest part.
-    oldest = _time(alike[0]) if alike else now
-    return Merged(document.build(clusters, newest["run"], newest["check_mode"], oldest), warnings)
+    oldest = document.time_of(alike[0]) if alike else now
+    for name, entry in clusters.items():
+        clusters[name] = under_waivers(entry, entry.get("waivers") or (), oldest.date())
+    planned = plan_rollout(clusters) if newest["run"] == "audit" else None
+    report = document.build(
+        clusters,
+        newest["run"],
+        newest["check_mode"],
+        oldest,
+        rollout=_joined_rollout(alike) if planned is None else planned,
+        comparison=_joined_comparison(alike, clusters),
+        is_for_unseen_host=is_for_any_of(lost),
+    )
+    return Merged(report, warnings)
 
 
-def _time(report: Json) -> datetime:
-    return document.moment(report["generated_at"]) or datetime.min.replace(tzinfo=UTC)
+def _joined_rollout(oldest_first: list[Json]) -> list[Json] | None:
+    """Each slice had waves of its own. Full stats bring a slice in pieces that share its time."""
+    rollouts = [report for report in oldest_first if report.get("rollout") is not None]
+    waves: dict[tuple[object, ...], Json] = {}
+    for report in rollouts:
+        for number, wave in enumerate(report["rollout"]):
+            key = report["generated_at"], number, wave.get("stage"), wave["canary"]
+            waves.setdefault(key, {"stage": None, **wave, "hosts": []})["hosts"] += wave["hosts"]
+    return [wave for wave in waves.values() if wave["hosts"]] if rollouts else None
+
+
+def _joined_comparison(oldest_first: list[Json], entries: Mapping[str, Json]) -> Json | None:
+    """The slices' own comparisons, if they made any. A host that one slice lacks is seldom absent from them all."""
+    comparisons = [report["comparison"] for report in oldest_first if report.get("comparison")]
+    if not comparisons:
+        return None
+    absent: dict[str, list[Json]] = {}
+    for comparison in comparisons:
+        findings = comparison.get("absent_findings") or {}
+        absent.update({host: findings.get(host, []) for host in comparison.get("absent") or ()})
+    for host, entry in entries.items():
+        earlier = absent.pop(host, [])
+        if "resolved" not in entry and entry["status"] == Status.NOT_RUN:
+            # Its slice was lost, and the others remember what it had.
+            entry["unchecked"] = [finding for finding in earlier if finding["severity"] != Severity.INFO]
+            entry["unchecked_notes"] = [finding for finding in earlier if finding["severity"] == Severity.INFO]
+    return comparison_of(entries, comparisons[0]["previous_generated_at"], absent)
 
 
 def _entries(oldest_first: list[Json]) -> tuple[dict[str, Json], list[str]]:
     entries: dict[str, Json] = {}
     repeated = {}
     for report in oldest_first:
-        for name, entry in report["clusters"].items():
+        for name, entry in with_waivers_spelled_out(report).items():
             if name in entries and entries[name]["status"] != Status.NOT_RUN:
                 repeated[name] = True
                 if entry["status"] == Status.NOT_RUN:
                     continue
-            entries[name] = _on_its_own(entry)
+            entries[name] = entry
     return entries, list(repeated)
 
 
-def _on_its_own(entry: Json) -> Json:
-    """Without what depends on the other clusters of its slice, or on the report that the slice was compared with."""
-    entry = uncompared(entry)
-    findings = [finding for finding in entry["findings"] if finding["code"] != DUPLICATE]
-    status = status_of(findings).value if entry["status"] == Status.FINDINGS else entry["status"]
-    return {**entry, "status": status, "findings": findings}
+def _with_duplicates_noted_anew(entries: Mapping[str, Json]) -> dict[str, Json]:
+    """A slice could see only the duplicates among its own hosts. A note that is made again keeps its history."""
+    on_their_own, history = {}, {}
+    for host, entry in entries.items():
+        findings = []
+        for finding in entry["findings"]:
+            if finding["code"] == DUPLICATE:
+                history[host] = {key: finding[key] for key in ("first_seen", "new", "new_because") if key in finding}
+            else:
+                findings.append(finding)
+        on_their_own[host] = with_status({**entry, "findings": findings})
+    noted = with_duplicates_noted(on_their_own)
+    for host, entry in noted.items():
+        if entry["findings"] and entry["findings"][-1]["code"] == DUPLICATE:
+            entry["findings"][-1].update(history.get(host, {"new": True} if "resolved" in entry else {}))
+    return noted

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from ...module_utils._engine.waivers import WaiverState, accounts
+from ...module_utils._engine.waivers import WaiverState, accounts, with_waivers
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import CLUSTER, Severity
 from ...module_utils._model.waiver import Waiver
-from .._results.entries import Status
+from .._results.entries import Status, with_status
 
 # One cluster that needs a waiver is enough to keep it, and one that could not be checked is enough for doubt.
 _DECIDING_FIRST = (WaiverState.EXPIRED, WaiverState.USED, WaiverState.NOT_CHECKED, WaiverState.UNUSED)
@@ -31,12 +31,19 @@ class _Tally:
     hosts: list[str] = field(default_factory=list)
 
 
+def under_waivers(entry: Json, waivers: Sequence[Waiver], day: date) -> Json:
+    """The entry with its waivers, applied also to what the engine never saw: roles' findings, and our own notes."""
+    if not waivers:
+        return entry
+    return with_status({**entry, "findings": with_waivers(entry["findings"], waivers, day), "waivers": list(waivers)})
+
+
 def tallied(
     entries: Mapping[str, Json], day: date, is_for_unseen_host: Callable[[Waiver], bool]
 ) -> tuple[list[Json], dict[str, Json]]:
     """fleet.json's `waivers`, soonest to expire first, and the entries with ids in place of their waivers."""
     tallies: dict[Waiver, _Tally] = {}
-    with_ids = dict(entries)
+    with_ids = {}
     for host, entry in entries.items():
         ids = []
         for waiver, account in _accounts_of(entry, day):
@@ -51,8 +58,9 @@ def tallied(
                 tally.hosts.append(host)
             if not waiver.matches_no_host:
                 ids.append(tally.id)
-        if "waivers" in entry:
-            with_ids[host] = {**entry, "waivers": ids}
+        with_ids[host] = {key: value for key, value in entry.items() if key != "waivers"}
+        if ids:
+            with_ids[host]["waivers"] = sorted(set(ids))
     ordered = sorted(tallies.values(), key=lambda tally: (tally.waiver.until, tally.waiver.check, tally.id))
     return [_described(tally, is_for_unseen_host) for tally in ordered], with_ids
 
@@ -65,9 +73,7 @@ def with_waivers_spelled_out(report: Json) -> dict[str, Json]:
     entries = {}
     for host, entry in report["clusters"].items():
         own = [known[waiver_id] for waiver_id in entry.get("waivers") or () if waiver_id in known]
-        entries[host] = (
-            {**entry, "waivers": [*own, *for_no_host]} if own or for_no_host or "waivers" in entry else entry
-        )
+        entries[host] = {**entry, "waivers": [*own, *for_no_host]}
     return entries
 
 
@@ -78,7 +84,8 @@ def _accounts_of(entry: Json, day: date) -> list[tuple[Waiver, Json]]:
     if not waivers_by_check:
         return []
     findings_by_check: dict[str, list[Json]] = {}
-    for finding in (*entry["findings"], *entry.get("unchecked", ())):
+    earlier = [finding for finding in entry.get("unchecked") or () if finding.get("stands")]
+    for finding in (*entry["findings"], *earlier):
         findings_by_check.setdefault(finding["check"], []).append(finding)
     has_failed = any(finding["severity"] == Severity.UNKNOWN for finding in findings_by_check.get(CLUSTER, ()))
     ran = set() if has_failed or entry["status"] == Status.NOT_RUN else {CLUSTER, *entry["checks"]}

@@ -12,6 +12,8 @@ from ...module_utils._text.display import one_line
 BOOTSTRAP = "bootstrap_journal"
 """The role that feeds the report with an install's diagnosis."""
 
+DUPLICATE = "duplicate_cluster"
+
 _BOOTSTRAP_KEYS = ("status", "stage", "phase", "timeline", "waiting", "causes", "stats")
 
 
@@ -30,7 +32,7 @@ def counts(finding: Json) -> bool:
 
 def standing(entry: Json) -> list[Json]:
     """What counts against a cluster: its findings, and the earlier ones that this run did not check again."""
-    earlier = [finding for finding in entry.get("unchecked", ()) if finding.get("stands")]
+    earlier = [finding for finding in entry.get("unchecked") or () if finding.get("stands")]
     return [finding for finding in (*entry["findings"], *earlier) if counts(finding)]
 
 
@@ -39,6 +41,13 @@ def status_of(findings: Iterable[Json]) -> Status:
     if Severity.UNKNOWN in severities:
         return Status.INCOMPLETE
     return Status.FINDINGS if severities else Status.CLEAN
+
+
+def with_status(entry: Json) -> Json:
+    """The entry with the status that its findings now give it. One that did not run stays so."""
+    if entry["status"] == Status.NOT_RUN:
+        return entry
+    return {**entry, "status": status_of(standing(entry)).value}
 
 
 def note(code: str, severity: Severity, message: str, remedy: str, check: str = CLUSTER, subject: str = "") -> Json:
@@ -63,6 +72,8 @@ def entry_of(results: Mapping[str, Json], error: str | None = None) -> Json:
         entry["findings"] += findings_of(source, result)
         entry["actions"] += result.get("actions") or []
         entry.update({key: result[key] for key in ("available", "upgrade") if key in result})
+        if result.get("waivers"):
+            entry["waivers"] = [*entry.get("waivers", ()), *result["waivers"]]
         _add_checks(entry, source, result)
     if error and not any(map(has_failed, results.values())):
         entry["findings"].append(_failure(CLUSTER, error))
@@ -79,13 +90,17 @@ def _names_cluster_version(entry: Json) -> bool:
 
 
 def with_duplicates_noted(entries: dict[str, Json]) -> dict[str, Json]:
-    """Add a finding to each host that reaches the same cluster as an earlier one."""
-    first: dict[str, str] = {}
+    """Add a finding to each host that reaches the same cluster as an earlier one.
+
+    Gathers of one cluster from different times, or a gather beside the live cluster, are no duplicates.
+    """
+    first: dict[tuple[str, str], str] = {}
     for host, entry in entries.items():
         cluster_id = entry["cluster"].get("id")
-        if cluster_id and first.setdefault(cluster_id, host) != host:
-            message = f"This host reaches the same cluster as {first[cluster_id]} (id {one_line(cluster_id)})."
-            entry["findings"].append(note("duplicate_cluster", Severity.WARNING, message, "Keep one of the two hosts."))
+        view = (cluster_id, str(entry["cluster"].get("captured_at")))
+        if cluster_id and first.setdefault(view, host) != host:
+            message = f"This host reaches the same cluster as {first[view]} (id {one_line(cluster_id)})."
+            entry["findings"].append(note(DUPLICATE, Severity.WARNING, message, "Keep one of the two hosts."))
             entry["status"] = Status.FINDINGS.value if entry["status"] == Status.CLEAN else entry["status"]
     return entries
 

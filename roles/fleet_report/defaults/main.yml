@@ -6,3 +6,5 @@ fleet_report_previous: "{{ fleetward_previous_report | default(none) }}"
 fleet_report_merge: false
 fleet_report_merge_from: "{{ fleetward_merge_from | default([]) }}"
 fleet_report_full_stats: "{{ fleetward_full_stats | default(false) }}"
+fleet_report_only_new: "{{ fleetward_fail_only_on_new | default(false) }}"
+fleet_report_forget: "{{ fleetward_forget | default([]) }}"

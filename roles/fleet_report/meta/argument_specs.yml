@@ -3,8 +3,8 @@ argument_specs:
   main:
     short_description: Write the fleet's reports, and set the exit status
     description:
-      - Gathers what the other roles found on every host of the play, writes C(fleet.json), C(fleet.html), C(fleet.md)
-        and C(junit.xml) on the controller, and prints a table. Only then does it fail the run.
+      - Gathers what the other roles found on every host of the play, writes C(fleet.json), C(fleet.html), C(fleet.md),
+        C(junit.xml) and C(fleet.prom) on the controller, and prints a table. Only then does it fail the run.
     author: The Fleetward maintainers
     options:
       fleet_report_dir:
@@ -27,6 +27,17 @@ argument_specs:
           - An earlier C(fleet.json), or its folder. The reports then show what is new and what is resolved.
           - By default C(fleetward_previous_report).
         type: str
+      fleet_report_only_new:
+        description:
+          - Fail only on findings that are new since the previous report. An unknown fails the run however old it is.
+          - By default C(fleetward_fail_only_on_new), else V(false).
+        type: bool
+      fleet_report_forget:
+        description:
+          - Check ids and hosts, or V(all). Their earlier findings no longer count when they are not checked again.
+          - By default C(fleetward_forget).
+        type: list
+        elements: str
       fleet_report_merge:
         description: Join the reports of slices, instead of reporting on this play.
         type: bool

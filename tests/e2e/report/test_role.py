@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 
 import pytest
 
 from support.report import finding, validate
 
 ROLE = {"ansible.builtin.import_role": {"name": "fleetward.openshift.fleet_report"}}
-FILES = ["fleet.html", "fleet.json", "fleet.md", "junit.xml"]
+FILES = ["fleet.html", "fleet.json", "fleet.md", "fleet.prom", "junit.xml"]
 
 
 def host(*findings):
@@ -44,6 +45,7 @@ def test_a_host_that_failed_stays_in_the_report_which_is_written_before_the_run_
     run = playbooks.run([play(stop)], {"first": {}, "b": host()})
     assert (run.status, run.statuses) == (2, {"first": "not_run", "b": "clean"})
     assert run.output.index("2 clusters: 1 clean, 1 not run.") < run.output.index("fleetward_fail_on=error")
+    assert "This host is not at fault" in " ".join(run.output.split())
 
 
 @pytest.mark.parametrize(
@@ -86,3 +88,42 @@ def test_one_folder_can_be_the_previous_report_the_approved_plan_and_the_output(
         ("audit", 1),
         ("last", 1),
     ]
+
+
+@pytest.mark.compat
+def test_the_failure_is_put_down_to_a_cluster_at_fault_and_still_ends_the_run_for_all(playbooks):
+    hosts = {"clean": host(), "broken": host(finding(severity="error")), "later": host()}
+    after = {"hosts": "all", "gather_facts": False, "tasks": [{"ansible.builtin.debug": {"msg": "It went on."}}]}
+    run = playbooks.run([play(), after], hosts)
+    assert run.status == 2, run.output
+    assert re.findall(r"^(\w+) +: .* failed=1", run.output, re.MULTILINE) == ["broken"]
+    assert "It went on." not in run.output
+    assert "not at fault" not in run.output
+
+
+def test_waivers_cover_roles_and_notes_and_only_what_is_new_fails(playbooks):
+    twin = {"cluster": {"id": "one"}, "findings": [], "actions": []}
+    stale = {"findings": [{"severity": "error", "code": "stale", "message": "The record is stale."}]}
+    hosts = {name: {"machine_labels_result": twin, "dns_result": stale} for name in ("a", "b")}
+    hosts["b"]["fleetward_fail_on"] = "warning"
+    hosts["a"]["fleetward_fail_on"] = "never"
+    lasting = {"reason": "Known", "until": "2999-01-01"}
+    variables = {
+        "fleetward_check_roles": ["dns"],
+        "fleetward_waivers": [
+            {"check": "dns", "clusters": ["a"], **lasting},
+            {"check": "cluster", "code": "duplicate_cluster", **lasting},
+            {"check": "dns", "clusters": ["retired-*"], **lasting},
+        ],
+        "fleetward_previous_report": str(playbooks.folder / "rolling"),
+        "fleetward_report_dir": str(playbooks.folder / "rolling"),
+        "fleetward_fail_only_on_new": True,
+    }
+    first, second = (playbooks.run([play()], hosts, **variables) for _ in range(2))
+    assert (first.status, second.status) == (2, 0), first.output + second.output
+    assert "fleetward_fail_on=warning on what is new (errors: b)" in " ".join(first.output.split())
+    written = json.loads((playbooks.folder / "rolling/fleet.json").read_text())
+    validate(written)
+    assert [entry["status"] for entry in written["clusters"].values()] == ["clean", "findings"]
+    states = sorted((waiver["check"], waiver["state"], waiver["hosts"]) for waiver in written["waivers"])
+    assert states == [("cluster", "used", ["b"]), ("dns", "unused", []), ("dns", "used", ["a"])]

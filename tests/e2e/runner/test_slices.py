@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -48,6 +49,10 @@ def report_in(artifacts):
     return json.loads(path.read_text())
 
 
+def undated(report):
+    return json.loads(re.sub(r'"(generated_at|first_seen)": "[^"]*"', r'"\1": null', json.dumps(report)))
+
+
 def stats_in(artifacts):
     events = (json.loads(path.read_text()) for path in artifacts.glob("job_events/*.json"))
     (last,) = (event for event in events if event["event"] == "playbook_on_stats")
@@ -85,7 +90,8 @@ def test_two_workers_one_over_ssh_give_the_report_of_a_single_run(job, tmp_path)
     # The broken kubeconfig's finding names it by its path, which is in another temporary folder on each worker.
     for report in (single, merged):
         assert "empty.kubeconfig" in report["clusters"]["empty"]["findings"][0].pop("message")
-    assert {**merged, "generated_at": None} == {**single, "generated_at": None}
+    assert [wave["hosts"] for wave in merged["rollout"]] == [["c-0"], ["c-1"]]
+    assert undated(merged) == undated(single)
     assert list(merged["clusters"]) == list(single["clusters"])
 
     # A workflow hands the slices' stats to its next job as extra variables. The second slice failed, and has them too.

@@ -21,8 +21,6 @@ MAY_NAME_CHECKS = (
     "roles/crd_fields/*",
     "roles/installer_pods/*",
     "roles/machine_labels/*",
-    # It keeps a report from overwriting a plan that those roles' own variables name.
-    "roles/fleet_report/tasks/main.yml",
     # Documentation, and the catalogue's defaults as users see them.
     "plugins/doc_fragments/*",
     "roles/checks/defaults/*",

@@ -28,7 +28,7 @@ CASES = {
     "one namespace stood down": (entry(pod(1), pod(1, "openshift-etcd")), entry(ROLLOUT, left_out=[PODS]), (1, 1, 1)),
     "the options have changed": (entry(finding()), entry(scope="narrower"), (0, 0, 1)),
     "the name is now another cluster's": (entry(finding()), entry(id="id-2"), (0, 0, 1)),
-    "the host is a duplicate": (entry(finding()), entry(DUPLICATE), (1, 0, 1)),
+    "a duplicate host is audited like any other": (entry(finding()), entry(DUPLICATE), (1, 1, 0)),
 }
 
 
@@ -47,6 +47,14 @@ def test_a_cluster_that_left_the_run_is_absent_and_not_resolved():
     assert (comparison["new"], comparison["resolved"], comparison["absent"]) == (1, 0, ["b"])
 
 
+def test_a_remediation_does_not_look_at_a_duplicate_host():
+    comparison = compared(report("remediate", a=entry(DUPLICATE)), report(a=entry(finding())))["comparison"]
+    assert (comparison["resolved"], comparison["unchecked"]) == (0, 1)
+
+
 def test_the_marks_of_an_earlier_comparison_do_not_carry_over():
     earlier = compared(report(a=entry(finding())), report(a=entry(pod(1))))
-    assert compared(report(a=entry()), earlier)["clusters"]["a"]["resolved"] == report(a=entry(finding()))["clusters"]["a"]["findings"]
+    assert (
+        compared(report(a=entry()), earlier)["clusters"]["a"]["resolved"]
+        == report(a=entry(finding()))["clusters"]["a"]["findings"]
+    )

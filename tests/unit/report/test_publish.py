@@ -9,9 +9,9 @@ from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.compare import compared
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.publish import FORMATS, publish
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.slices import merge
-from support.report import NOW, bootstrap, down, entry, finding, hostile, pruned, report
+from support.report import NOW, audited, bootstrap, down, entry, finding, hostile, pod, pruned, report, waiver, waiving
 
-FILES = ["fleet.html", "fleet.json", "fleet.md", "junit.xml"]
+FILES = ["fleet.html", "fleet.json", "fleet.md", "fleet.prom", "junit.xml"]
 FLEET = report(a=entry(finding()), b=down(), c=bootstrap(0, 1))
 
 
@@ -80,6 +80,7 @@ def test_a_runner_gets_the_reports_and_the_backups_still_private(tmp_path, monke
     monkeypatch.setenv("AWX_ISOLATED_DATA_DIR", str(tmp_path / "artifacts"))
     (tmp_path / "today/backup").mkdir(mode=0o700, parents=True)
     (tmp_path / "today/backup/m-0.json").touch(mode=0o600)
+    (tmp_path / "today/backup/m-0.json").write_text("{}")
     (tmp_path / "today/unrelated").touch()
     publish(FLEET, str(tmp_path / "today"), "never")
     copy = tmp_path / "artifacts/fleetward-reports/today"
@@ -120,7 +121,10 @@ def places(value):
 
 
 def test_whatever_the_reader_accepts_can_be_compared_merged_and_shown():
-    damaged = json.loads(json.dumps(FLEET))
+    waived = waiving(entry(finding(), pod(1)), waiver())
+    fuller = {**FLEET["clusters"], "d": waiving(audited(finding(), target="4.19", checks=["machine_labels"]), waiver())}
+    whole = compared(report(**fuller), report(d=waived))
+    damaged = json.loads(json.dumps(whole))
     accepted = {}
     for parent, key in list(places(damaged["clusters"])):
         original = parent[key]
@@ -130,7 +134,7 @@ def test_whatever_the_reader_accepts_can_be_compared_merged_and_shown():
                 for name, item in reader.parse(json.dumps(damaged), "The report")["clusters"].items():
                     accepted.setdefault(json.dumps(item), (f"{name}{len(accepted)}", item))
         parent[key] = original
-    fleet = merge([{**FLEET, "clusters": dict(accepted.values())}], {}, NOW).report
+    fleet = merge([{**whole, "clusters": dict(accepted.values())}], {}, NOW).report
     for render in (*FORMATS.values(), terminal.render):
         assert render(compared(fleet, fleet))
     assert len(accepted) > 50

@@ -1,7 +1,11 @@
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.verdict import failure
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.verdict import (
+    failing_clusters,
+    failure,
+    host_to_fail,
+)
 from support.report import down, entry, finding, lost, pruned, report
 
 
@@ -32,3 +36,18 @@ def test_the_sentence_names_a_few_clusters_for_each_reason():
 def test_a_wrong_level_is_refused_even_for_a_clean_fleet():
     with pytest.raises(InputError, match="must be warning, error, incomplete or never, not 'errors'"):
         failure(report(a=entry()), "errors")
+
+
+@pytest.mark.parametrize(
+    ("in_play", "blamed"),
+    [
+        ("fine held broken down", "down"),
+        ("fine held broken", "broken"),
+        ("fine held", "held"),
+        ("fine localhost", "localhost"),
+        ("fine", "fine"),
+    ],
+)
+def test_the_failure_is_counted_against_the_cluster_most_at_fault(in_play, blamed):
+    fleet = report(fine=entry(finding()), held=lost(), broken=entry(pruned()), down=down())
+    assert host_to_fail(failing_clusters(fleet, "error"), in_play.split()) == blamed
