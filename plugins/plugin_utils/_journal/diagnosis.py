@@ -155,6 +155,8 @@ def _summary(install: Install, status: Status, phase: Phase, named: list[Json]) 
     what = "Bootstrap" if phase is Phase.BOOTSTRAP else "The install"
     if status is Status.EMPTY:
         return "The journal has no entries."
+    if status is Status.FAILING and phase is Phase.INSTALLED:
+        return f"The cluster was installed, but a later command failed ({named[0]['id']}). {named[0]['summary']}"
     if status is Status.FAILING:
         return f"{what} is failing ({named[0]['id']}). {named[0]['summary']}"
     if status is Status.IN_PROGRESS:

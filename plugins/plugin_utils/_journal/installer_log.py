@@ -12,8 +12,10 @@ _LEVELS = {"DEBU": "DEBUG", "WARN": "WARNING", "ERRO": "ERROR", "FATA": "FATAL"}
 _FIELDS = re.compile(r'(?:^|\s)(?:time="(?P<time>[^"]{1,40})" )?level=(?P<level>[a-z]+)(?: msg=(?P<message>.*)|\s*$)')
 _QUOTED = re.compile(r'"(?P<text>(?:[^"\\]+|\\.)*+)"?(?P<rest>.*)')
 _ESCAPE = re.compile(r'\\(["\\nt])')
+_CI_TIME = r"\[?(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|\d\d:\d\d:\d\d)\]? +"
+"""What Jenkins, GitHub Actions and kubectl logs put before each line."""
 CONSOLE = re.compile(
-    r"\s*(?:(?P<level>DEBUG|INFO|WARNING|ERROR|FATAL)|(?P<short>DEBU|INFO|WARN|ERRO|FATA)\[\d+\])(?: |$)"
+    rf"\s*(?:{_CI_TIME})?(?:(?P<level>DEBUG|INFO|WARNING|ERROR|FATAL)|(?P<short>DEBU|INFO|WARN|ERRO|FATA)\[\d+\])(?: |$)"
 )
 _CAPTURED = re.compile(r'(?:^\s*|"\w+": \[?)("(?:time=\\"|level=[a-z])(?:[^"\\]+|\\.)*+")')
 
@@ -32,10 +34,10 @@ def parse(line: str) -> tuple[float | None, str] | None:
     message = line[found.start("message") :].rstrip() if found["message"] else ""
     rest = ""
     if quoted := _QUOTED.match(message):
-        message, rest = _ESCAPE.sub(_unescaped, quoted["text"]), quoted["rest"]
+        rest = quoted["rest"]
         # Some releases print a message unquoted, and that may start with a quote of its own.
-        if rest and not re.match(r" [\w.-]+=", rest):
-            message = quoted[0]
+        if not rest or re.match(r" [\w.-]+=", rest):
+            message = _ESCAPE.sub(_unescaped, quoted["text"]) + rest
     # CRI-O and the assisted service use the same logger, with finer times or with the caller's name.
     if "." in (found["time"] or "") or " func=" in rest:
         return None

@@ -25,7 +25,7 @@ MAX_RULES = 1000
 GRACE_PERIOD = -1.0
 """Stands for the task's grace period in a rule's `lasting`."""
 
-_BUILT_IN = ("chatter", "milestones", "waits", "hosts", "installer", "operators", "causes", "routine")
+_BUILT_IN = ("chatter", "milestones", "waits", "hosts", "installer", "operators", "causes", "units", "routine")
 """The catalogue's files, in the order in which their rules are tried."""
 
 Patterns = tuple[re.Pattern[str], ...]

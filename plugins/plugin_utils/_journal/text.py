@@ -17,6 +17,8 @@ NARROWEST_TERMINAL = 60
 
 _MAX_HEADERS = 2048
 _QUOTING = re.compile(r"^ {0,8}(?:> ?)+")
+_BOOT_STATUS = re.compile(r"^\[(?:  OK  |FAILED|DEPEND| TIME |[ \d]{4}\d\.\d{6})\] ")
+"""What a console has before a line of systemd or the kernel."""
 _NOT_LOG = re.compile(
     r"\s*(?:--(?: |$)|░|\?\? |```|~~~|\.\.\.$|\^C|\[?[\w.-]+@[\w.-]+[ :][^$#]{0,80}[$#](?: |$)"
     r"|[$#] (?:sudo )?journalctl|lines \d+-\d+|No journal files were|Hint: |Users in groups |Pass -q to turn off)"
@@ -134,7 +136,7 @@ class TextParser:
             time, source, _, fields = self._entries[-1]
             self._entries.append((time, source, text.lstrip(), fields))
         else:
-            self._entries.append((None, "", self._with_unit(text), {}))
+            self._entries.append((None, "", self._with_unit(_BOOT_STATUS.sub("", text)), {}))
         return ""
 
     def _add_installer_line(self, time: float | None, text: str) -> None:

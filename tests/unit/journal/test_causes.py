@@ -26,6 +26,8 @@ BACK_OFF = 'E0311 09:00:00.1 1 pod_workers.go:1] CrashLoopBackOff: "back-off {} 
 NOT_CREATED = 'E0311 09:00:00.1 1 a.go:1] failed to "StartContainer" for "etcd" with CreateContainerError: "{}"'
 ANONYMOUS = 'E0311 09:00:00.1 1 a.go:1] nodes is forbidden: User "system:anonymous" cannot list resource "nodes"'
 LATE = '{{"level":"warn","msg":"leader failed to send out heartbeat on time","exceeded-duration":"{}"}}'
+STARTING = "{}.service: Active: activating (start) since Tue 2025-03-11 08:00:00 UTC; {} ago"
+NOT_SERVED = "E0311 09:00:00.1 1 api.go:1] couldn't get config for req: {{}}, error: {}"
 NO_CNI = "E0311 09:00:00.1 1 kubelet.go:1] NetworkPluginNotReady message:No CNI configuration file in /etc/cni/net.d/"
 
 
@@ -95,6 +97,23 @@ AT_ONCE = [
     ("ignition_fetch", "failed to fetch config: resource not found"),
     ("container_cannot_start", NOT_CREATED.format("permission denied")),
     ("unit_restarting", "Dependency failed for Bootstrap a Kubernetes cluster."),
+    ("unit_restarting", "kubelet.service: Job kubelet.service/start failed with result 'dependency'."),
+    ("unit_restarting", "ovs-configuration.service: Failed with result 'exit-code'."),
+    ("unit_restarting", "ERROR: configure-ovs exited with error: 1"),
+    ("unit_restarting", "agent.service: Scheduled restart job, restart counter is at 30."),
+    ("unit_restarting", STARTING.format("nodeip-configuration", "41min")),
+    ("os_pivot", STARTING.format("machine-config-daemon-pull", "2 days")),
+    ("os_pivot", "rpm-ostreed.service: Job rpm-ostreed.service/start failed with result 'dependency'."),
+    ("version_skew", "oc: error while loading shared libraries: libx.so.3: cannot open shared object file"),
+    ("crash", 'E0311 09:00:00.1 1 run.go:74] "command failed" err="failed to run Kubelet: swap is on"'),
+    ("crash", 'FATAL:  could not open file "global/pg_control"'),
+    ("crash", "Out of memory: Killed process 4242 (kube-apiserver) total-vm:9000000kB"),
+    ("crash", "Entering emergency mode. Exit the shell to continue."),
+    ("install_disk", 'level=error msg="Failed to write image to disk" error="exit status 1"'),
+    ("install_config_invalid", "Failed to load host configuration: no such role"),
+    ("agent_host", 'level=info msg="Updating node installation stage: Failed - service bootkube failed"'),
+    ("agent_host", "WARNING Host m-0 validation: No eligible disks were found, please check specific disks"),
+    ("agent_host", "Host m-0: Unable to read from the discovery media. It was either disconnected or worse"),
 ]
 IN_TIME = [
     ("manifest_never_accepted", NO_KIND),
@@ -111,9 +130,17 @@ IN_TIME = [
     ("etcd_unhealthy", LATE.format("2.5s")),
     ("ignition_fetch", "GET result: Internal Server Error"),
     ("agent_host", "Host m-0: updated status from discovering to insufficient (Require at least 16.00 GiB RAM)"),
+    ("ignition_fetch", NOT_SERVED.format("server: could not read file")),
+    ("agent_host", "ERROR Validation failure found for m-0 category=network message=No connectivity"),
     ("stalled", "\tPod Status:openshift-kube-apiserver/kube-apiserver\tDoesNotExist"),
 ]
 HARMLESS = [
+    Line(0, STARTING.format("machine-config-daemon-firstboot", "4min 20s")),
+    Line(0, STARTING.format("chrony-wait", "2h 3min")),
+    Line(0, "FATAL:  the database system is starting up", "postgres"),
+    Line(0, "Memory cgroup out of memory: Killed process 4242 (probe)", "kernel"),
+    Line(0, "bootkube.service: Deactivated successfully.", "systemd"),
+    Line(0, 'E0311 09:00:00.1 1 writer.go:1] Marking Degraded due to: "dial tcp 192.0.2.1:443: i/o timeout"'),
     Line(0, LATE.format("12.5ms")),
     Line(0, NOT_CREATED.format("name is reserved")),
     Line(0, "node-image-finish.service: Failed with result 'signal'.", "systemd"),
@@ -159,6 +186,34 @@ def test_every_cause_has_a_row():
 @pytest.mark.parametrize("line", HARMLESS, ids=lambda line: line.text[:40])
 def test_no_cause_comes_from(line):
     assert run([line, line._replace(second=5), line._replace(second=10)])["status"] == "in_progress"
+
+
+def test_workers_are_refused_their_config_for_all_of_bootstrap():
+    refused = NOT_SERVED.format('refusing to serve bootstrap configuration to pool "worker"')
+    assert ids(run([Line(second, refused, "machine-config-server") for second in range(0, 1800, 60)])) == []
+
+
+@pytest.mark.parametrize(
+    ("cause", "text"),
+    [
+        ("os_pivot", "W0311 09:00:00.1 1 a.go:1] error: failed to update OS to quay.io/os: Timeout was reached"),
+        ("unit_restarting", "ovs-configuration.service: Failed with result 'exit-code'."),
+    ],
+)
+def test_a_node_that_joins_has_got_past(cause, text):
+    failed = Line(0, text, "systemd")
+    joined = Line(300, 'I0311 09:05:00.1 1 a.go:1] "Successfully registered node"', "kubenswrapper")
+    assert (ids(run([failed])), ids(run([failed, joined]))) == ([cause], [])
+
+
+def test_a_config_that_ignition_cannot_apply_outranks_the_emergency_shell():
+    lines = [Line(0, "Ignition failed: create partitions failed: no room", "ignition")]
+    (cause,) = run([*lines, Line(1, "Entering emergency mode. Exit the shell to continue.", "")])["causes"]
+    assert (cause["id"], cause["summary"].endswith("create partitions failed: no room.")) == ("ignition_fetch", True)
+
+
+def test_a_single_nodes_reboot_shows_that_bootstrap_is_complete():
+    assert run([Line(0, "Bootstrap completed, server is going to reboot.", "")])["status"] == "complete"
 
 
 @pytest.mark.parametrize(("cause", "text"), AT_ONCE)
@@ -295,6 +350,7 @@ def test_what_follows_bootkube_counts(after, status, causes):
 @pytest.mark.parametrize(
     ("cause", "line"),
     [
+        ("operators_degraded", Line(800, "E0311 09:00:00.1 1 writer.go:1] Marking Degraded due to: no rendered-a", "")),
         ("csr_pending", Line(800, ANONYMOUS, "kubenswrapper")),
         ("container_crash_loop", Line(800, BACK_OFF.format("5m0s"), "192.0.2.7/kubenswrapper")),
         ("operators_degraded", Line(800, "FATAL failed to initialize the cluster: timed out", "install.sh")),

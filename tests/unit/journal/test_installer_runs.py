@@ -130,6 +130,8 @@ FORMS = {
     ),
     "piped and unquoted": STORY.replace("ERROR ", "level=error msg=").replace("INFO ", "level=info msg="),
     "after a CI job's time": textwrap.indent(UNTIMED, "2025-03-11T09:00:00.1Z "),
+    "a console after Jenkins's time": textwrap.indent(STORY, "[2025-03-11T09:00:00.100Z] "),
+    "a console after the time of day": textwrap.indent(STORY, "09:00:00  "),
     "Ansible's stderr": f"fatal: [a]: FAILED! => {json.dumps({'rc': 6, 'stderr': UNTIMED})}",
     "Ansible's stderr_lines": json.dumps({"stderr_lines": UNTIMED.splitlines()}, indent=4),
     "UTF-16": STORY.replace("\n", "\r\n").encode("utf-16"),
@@ -151,3 +153,13 @@ def test_a_conditions_further_lines_belong_to_its_operator(tmp_path):
 
 def test_another_program_with_the_same_logger_is_not_the_installer(tmp_path):
     assert ids(read(tmp_path, 'time="2025-03-11T09:00:00.123456Z" level=error msg="Failed to update a state"')) == []
+
+
+def test_a_messages_fields_are_kept_as_a_console_shows_them(tmp_path):
+    line = 'level=error msg="Validation failure found for m-0" category=network message="No route"'
+    assert [wait["reason"] for wait in read(tmp_path, line)["waiting"]] == ["No route"]
+
+
+def test_a_command_that_fails_after_the_install_does_not_blame_the_install(tmp_path):
+    result = read(tmp_path, installer_log(WHOLE_INSTALL, NEW_RUN, "FATAL failed to run remote command: status 127"))
+    assert result["summary"].startswith("The cluster was installed, but a later command failed (gather_failed).")

@@ -247,3 +247,16 @@ PIECES = [*TEXT.splitlines(), *as_json(LINES[:2]).splitlines(), "__CURSOR=a", *I
 @given(st.lists(st.sampled_from(PIECES) | st.text(), max_size=8))
 def test_no_text_breaks_the_parsers(lines):
     assert all(text.strip() for _, _, text, _ in parsed([b"----\n", "\n".join(lines).encode()]))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("[\x1b[0;1;31mFAILED\x1b[0m] Failed to start Machine Config Daemon Firstboot.", "os_pivot"),
+        ("[DEPEND] Dependency failed for Bootstrap a Kubernetes cluster.", "unit_restarting"),
+        ("[  812.123456] Out of memory: Killed process 4242 (etcd) total-vm:9000000kB", "crash"),
+        ("[    2.123456] Kernel panic - not syncing: VFS: Unable to mount root fs", "crash"),
+    ],
+)
+def test_a_console_tells_of_units_and_the_kernel(tmp_path, line, cause):
+    assert ids(read(tmp_path, line)) == [cause]

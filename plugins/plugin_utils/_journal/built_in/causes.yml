@@ -266,6 +266,7 @@ rules:
       - 'no image tag "\S+" exists in the release image'
       - '/(?:hyperkube|kubelet|crio|oc): No such file or directory'
       - "GLIBC_[\\d.]+' not found"
+      - 'error while loading shared libraries: '
     source: &bootstrap '^(?!approve-csr|sshd|-?bash$|NetworkManager|nm-dispatcher|dracut|cloud-init)'
   # The release itself was read, and lacks a part that this installer's scripts ask for.
   - cause: version_skew
@@ -284,8 +285,13 @@ rules:
       - 'rror running (?:rpm-)?ostree'
       - 'rror running pivot'
       - 'ailed to (?:update OS|run pivot)'
-      - '^Failed to start (?:\S+ - )?(?:Pivot bootstrap|Node Image Pull|Machine Config Daemon Firstboot)'
-      - '^(?P<unit>(?:node-image-(?:pull|overlay)|release-image-pivot|machine-config-daemon-(?:firstboot|host)))\.service(?:: Failed with result| ended in failure|: Active: failed)'
+      - '^Failed to start (?:\S+ - )?(?:Pivot bootstrap|Node Image Pull|Machine Config Daemon (?:Firstboot|Pull))'
+  - cause: os_pivot
+    match:
+      - '^(?P<unit>[\w-]+)\.service(?:: Failed with result| ended in failure|: Active: failed)'
+      - "^(?P<unit>[\\w-]+)\\.service: Job \\S+ failed with result 'dependency'"
+      - '^(?P<unit>[\w-]+)\.service: Active: activating \(start\S*\) since .*; (?:[2-9]\dmin|\d+h|\d+ [dwm])'
+    also: '^(?:node-image-(?:pull|overlay)|release-image-pivot|machine-config-daemon-(?:firstboot|host|pull)|rpm-ostreed)\.'
   - cause: os_pivot
     source: 'node-image-|-pivot|^pivot|machine-config-daemon|rpm-ostree'
     match:
@@ -314,6 +320,24 @@ rules:
       - 'failed to fetch config: '
       - 'failed to acquire config: '
     unless: 'resource requires networking'
+  - cause: ignition_fetch
+    rank: 38
+    summary: A node cannot apply its Ignition config
+    remedy: >-
+      Correct the disk, file or unit that the error names in your MachineConfigs or in the node's own Ignition file,
+      and install the node again.
+    until: control_plane_up
+    quotes: true
+    match: 'Ignition failed: '
+    source: '(?:^|/)ignition$|^$'
+  # A node asks again every few seconds, whereas a request by hand comes once. Workers are refused until bootstrap ends.
+  - cause: ignition_fetch
+    summary: The machine config server cannot serve a node's config
+    remedy: Read the error in the evidence, and check that the nodes boot the image of this release.
+    until: control_plane_up
+    times: 5
+    match: "couldn't (?:get|convert) config for req"
+    unless: 'refusing to serve bootstrap configuration'
 
   - cause: container_cannot_start
     rank: 49
@@ -494,8 +518,10 @@ rules:
       - ' level=(?:fatal|panic) '
       - '"level":"(?:fatal|panic)"'
       - 'Segmentation fault'
-    # The temporary control plane's parts end like this whenever it is torn down.
-    unless: 'leader ?election lost|leaderelection|eceived SIGTERM|context canceled'
+      - '\] "command failed" err='
+      - 'FATAL: +could not '
+    # The temporary control plane's parts end like this whenever it is torn down, and the kubelet whenever CRI-O is down.
+    unless: 'leader ?election lost|leaderelection|eceived SIGTERM|context canceled|crio\.sock'
     source: *bootstrap
   - cause: crash
     rank: 58
@@ -503,52 +529,6 @@ rules:
     remedy: Read its log in the bundle's bootstrap/containers or bootstrap/pods.
     match: '^container (?P<unit>\S+) exited with status'
     fades: 10m
-
-  - cause: unit_restarting
-    rank: 80
-    summary: A unit keeps exiting
-    remedy: Read its last lines in the evidence, and all of them with journalctl -b -u UNIT.
-    times: 2
-    match:
-      - '^(?P<unit>[\w-]+\.service): [Mm]ain process exited, code=(?!exited, status=0/|killed, status=15/)'
-      - '^(?P<unit>[\w-]+\.service): Control process exited'
-      - '^(?P<subject>[\w-]+\.service): Scheduled restart job[\w ]*, restart counter is at (?P<count>\d+)'
-    also: &needed_units
-      - '^(?:bootkube|release-image|node-image|crio|kubelet|progress|install-to-disk|coreos-installer|nodeip-conf)'
-      - '^(?:ironic|master-bmh|extract-machine|build-ironic|image-customization|metal3|provisioning-interface)'
-      - '^(?:assisted-service|agent-register|apply-host-config|start-cluster-installation|ovs-configuration|node-valid-hostname)'
-  - cause: unit_restarting
-    summary: A unit has failed
-    match:
-      - '^(?P<unit>[\w-]+\.service): Start request repeated too quickly'
-      - '^(?P<subject>[\w-]+\.service): Active: (?:failed|activating \(auto-restart\))'
-    also: *needed_units
-    unless: '^node-image-finish'
-    until: complete
-  - cause: unit_restarting
-    summary: bootkube's last run failed at a stage
-    match: 'The bootkube service failed at stage "(?P<subject>[^"]*)"'
-    until: complete
-  - cause: unit_restarting
-    summary: A unit's last run failed
-    match: '^(?P<unit>[\w-]+\.service) ended in failure'
-  # A unit that fails once and is started again is common. waits.yml ends this cause when that happens.
-  - cause: unit_restarting
-    rank: 81
-    summary: A unit's last run failed
-    match: "^(?P<unit>(?P<subject>bootkube|crio|kubelet))\\.service: Failed with result 'exit-code'"
-  # These run once, and bootkube cannot start without them.
-  - cause: unit_restarting
-    summary: A unit that runs only once has failed
-    match:
-      - '^(?P<unit>(?:crio-configure|release-image)\.service): Failed with result'
-      - '^Failed to start (?:\S+ - )?(?:Download the OpenShift Release Image|Configure CRI-O)'
-  - cause: unit_restarting
-    rank: 82
-    summary: bootkube cannot start, because a unit that it needs has failed
-    remedy: Find that unit with systemctl --failed. It is mostly release-image, crio-configure or kubelet.
-    until: bootkube_started
-    match: '^Dependency failed for (?:\S+ - )?Bootstrap a Kubernetes cluster'
 
   # The engine raises this one by the clock. The pattern is the assisted installer's word for the same.
   - cause: stalled
@@ -569,4 +549,4 @@ rules:
     source: '^installer$'
     match:
       - '^FATAL '
-      - '^ERROR (?![IWE]\d{4} )'
+      - '^ERROR (?![IWE]\d{4} |Validation failure found)'

@@ -11,7 +11,10 @@ rules:
     remedy: >-
       Compare the installation disk or the root device hints with lsblk on the host. The disk must exist, be large
       enough, and hold no mounted partition, LVM volume or RAID member; wipefs --all clears those.
-    match: 'Host:? \S+.*(?:Failed|to error).*coreos-installer'
+    match:
+      - 'Host:? \S+.*(?:Failed|to error).*coreos-installer'
+      - 'level=error msg="Failed to write image to disk'
+      - 'level=error msg="failed to prepare install device'
   - cause: install_disk
     rank: 8
     phase: bootstrap
@@ -61,6 +64,7 @@ rules:
     match:
       - 'Failed to register (?:cluster|infraenv|extra manifests) with assisted-service: '
       - 'Failed to apply installConfig overrides: '
+      - 'Failed to load host configuration: '
       - 'error running openshift-install .*failed to load asset \\*"Install Config'
     # The service may not be up yet, and the unit then tries again.
     unless: 'dial tcp|EOF|x509: |unauthorized|manifest unknown'
@@ -79,7 +83,25 @@ rules:
       - 'Host: \S+ reached installation stage Failed'
       - 'Host failed to (?:install|prepare)'
       - 'Failed to apply host configuration: '
+      - 'Updating node installation stage: Failed'
     unless: 'part of a cluster that failed'
+  # Most validations pass by themselves after a while, but hardware does not grow.
+  - cause: agent_host
+    phase: hosts
+    until: hosts_ready
+    quotes: true
+    summary: A host's hardware is not enough
+    remedy: Give the host the disk, memory or cores that the error names, and boot it from the ISO again.
+    match:
+      - 'No eligible disks were found'
+      - 'The host is not eligible to participate in Openshift Cluster because the minimum required'
+    also: 'Host \S+ (?:validation|updated status)|Validation failure found'
+  - cause: agent_host
+    phase: hosts
+    until: complete
+    summary: A host cannot read the ISO
+    remedy: Keep the virtual media connected until the host has written its disk, or use the minimal ISO or PXE.
+    match: 'Unable to read from the discovery media'
   - cause: agent_host
     phase: hosts
     until: complete

@@ -141,6 +141,7 @@ rules:
     match:
       - '(?:^|[.:] ?)bootkube\.service complete\W*$'
       - '^bootkube\.service ended in success$'
+      - 'Bootstrap completed, server is going to reboot'
       - '^DEBUG Bootstrap status: complete'
       - '^INFO It is now safe to remove the bootstrap resources'
       - '^INFO Destroying the bootstrap resources'

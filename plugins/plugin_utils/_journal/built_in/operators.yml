@@ -12,6 +12,8 @@ rules:
     match:
       - 'Cluster installation timed out'
       - 'Error while initializing cluster operators'
+      - 'Cluster installation timeout while finalizing'
+      - 'Cluster finalizing stage .* has been timed out'
     unless: '^DEBUG '
     gives_up: true
     quotes: true
@@ -55,6 +57,18 @@ rules:
     match: 'NodeControllerDegraded: The master nodes? .{0,30}not ready(?:: node "(?P<subject>[^"]+)")?'
     unless: '^DEBUG '
     <<: *root_operator
+  # The daemon says so in its own log, again and again, long before the operator does.
+  - cause: operators_degraded
+    rank: 102
+    summary: The machine config daemon cannot bring a node to its configuration
+    remedy: >-
+      Run oc describe machineconfigpools. If a rendered config is not found, bootstrap and the cluster have rendered
+      different ones, so compare /etc/mcs-machine-config-content.json on the node with the pool's.
+    match: '\] Marking (?:Degraded|Unreconcilable) due to: '
+    unless: 'dial tcp|connection refused|etcdserver: |has been modified'
+    phase: operators
+    until: cluster_initialized
+    fades: 15m
   # No worker can join a control plane that does not run at all.
   - cause: operators_degraded
     rank: 103

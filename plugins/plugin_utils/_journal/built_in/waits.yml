@@ -93,13 +93,16 @@ rules:
 
   - resolves: dns_lookup
     match: '^Successfully resolved API_INT_URL (?P<subject>\S+)'
-  - resolves: unit_restarting
-    match:
-      - '^(?P<subject>bootkube|crio|kubelet)\.service: Scheduled restart job'
-      - '^(?P<subject>bootkube|crio|kubelet)\.service: Service (?:RestartSec|hold-?off)'
-      - '^(?:Started|Starting) (?P<subject>bootkube|crio|kubelet)\.service'
+  # A node other than the bootstrap node has no milestones. Once it has joined, whatever held it back is over.
   - resolves: csr_pending
-    match: 'Successfully registered node'
+    match: &joined 'Successfully registered node'
+  - resolves: os_pivot
+    match:
+      - *joined
+      - 'Completing firstboot provisioning to '
+  - resolves: unit_restarting
+    match: *joined
+    source: 'kubenswrapper|hyperkube'
   - resolves: installer_error
     match: '^INFO Uninstallation complete'
 
@@ -173,6 +176,7 @@ rules:
     match:
       - 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?(?:insufficient|pending-for-input|disconnected|preparing-failed)"? ?\(?(?P<reason>[^"]*?)\)?(?:"|$)'
       - '^WARNING Host (?P<subject>[^\s:]+):? validation:? (?P<reason>.*)'
+      - '^ERROR Validation failure found for (?P<subject>\S+)(?:.* message="?(?P<reason>[^"]*))?'
   - resolves: host
     match: 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?(?:known|preparing-for|preparing-succ|installing|installed)'
   - resolves: agent_host

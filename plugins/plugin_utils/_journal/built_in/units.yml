@@ -1,0 +1,91 @@
+---
+# What systemd, and the kernel before it, say of a node. These are mostly symptoms, so they rank below causes.yml's faults.
+format_version: 1
+rules:
+  - cause: unit_restarting
+    rank: 80
+    summary: A unit keeps exiting
+    remedy: Read its last lines in the evidence, and all of them with journalctl -b -u UNIT.
+    times: 2
+    match:
+      - '^(?P<unit>[\w-]+\.service): [Mm]ain process exited, code=(?!exited, status=0/|killed, status=15/)'
+      - '^(?P<unit>[\w-]+\.service): Control process exited'
+      - '^(?P<subject>[\w-]+\.service): Scheduled restart job[\w ]*, restart counter is at (?P<count>\d+)'
+    also: &needed_units
+      - '^(?:bootkube|release-image|node-image|crio|kubelet|progress|install-to-disk|coreos-installer|nodeip-conf)'
+      - '^(?:ironic|master-bmh|extract-machine|build-ironic|image-customization|metal3|provisioning-interface)'
+      - '^(?:assisted-service|agent-register|apply-host-config|start-cluster-installation|ovs-configuration|node-valid-hostname)'
+      - '^(?:agent\.|create-cluster-and-infra|node-zero|pre-network-manager-config|load-config-iso|agent-extract-tui)'
+      - '^(?:machine-config-daemon|nmstate-configuration|wait-for-primary-ip|openvswitch|ovs-vswitchd|ovsdb-server)'
+  - cause: unit_restarting
+    summary: A unit has failed
+    match:
+      - '^(?P<unit>[\w-]+\.service): Start request repeated too quickly'
+      - '^(?P<subject>[\w-]+\.service): Active: (?:failed|activating \(auto-restart\))'
+    also: *needed_units
+    unless: '^node-image-finish'
+    until: complete
+  - cause: unit_restarting
+    summary: bootkube's last run failed at a stage
+    match: 'The bootkube service failed at stage "(?P<subject>[^"]*)"'
+    until: complete
+  - cause: unit_restarting
+    summary: A unit's last run failed
+    match: '^(?P<unit>[\w-]+\.service) ended in failure'
+  - cause: unit_restarting
+    summary: A unit has been starting for twenty minutes or more
+    match: '^(?P<subject>[\w-]+\.service): Active: activating \(start\S*\) since .*; (?:[2-9]\dmin|\d+h|\d+ [dwm])'
+    also: *needed_units
+    until: complete
+  # A unit that fails once and is started again is common, and then this cause ends.
+  - cause: unit_restarting
+    rank: 81
+    summary: A unit's last run failed
+    match: "^(?P<unit>(?P<subject>bootkube|crio|kubelet))\\.service: Failed with result 'exit-code'"
+  - resolves: unit_restarting
+    match:
+      - '^(?P<subject>bootkube|crio|kubelet)\.service: Scheduled restart job'
+      - '^(?P<subject>bootkube|crio|kubelet)\.service: Service (?:RestartSec|hold-?off)'
+      - '^(?:Started|Starting) (?P<subject>bootkube|crio|kubelet)\.service'
+  # These run once, and bootkube or the kubelet cannot start without them.
+  - cause: unit_restarting
+    summary: A unit that runs only once has failed
+    match:
+      - '^(?P<unit>(?:crio-configure|release-image)\.service): Failed with result'
+      - '^Failed to start (?:\S+ - )?(?:Download the OpenShift Release Image|Configure CRI-O)'
+  - cause: unit_restarting
+    rank: 79
+    summary: The node's network cannot be set up
+    remedy: >-
+      Read journalctl -b -u ovs-configuration -u nodeip-configuration on the node. It needs an address in the machine
+      network, a default route, and a host name other than localhost.
+    match:
+      - '^(?P<unit>(?:ovs-configuration|nodeip-configuration|nmstate-configuration|node-valid-hostname)\.service): Failed with result'
+      - '^Failed to start (?:\S+ - )?(?:Configures OVS|Writes IP address configuration|Wait for a non-localhost hostname)'
+      - '^ERROR: configure-ovs exited with error'
+  - cause: unit_restarting
+    rank: 82
+    summary: bootkube cannot start, because a unit that it needs has failed
+    remedy: Find that unit with systemctl --failed. It is mostly release-image, crio-configure or kubelet.
+    until: bootkube_started
+    match: '^Dependency failed for (?:\S+ - )?Bootstrap a Kubernetes cluster'
+  - cause: unit_restarting
+    rank: 82
+    summary: A unit cannot start, because one that it needs has failed
+    remedy: Find that unit with systemctl --failed, and read journalctl -b -u UNIT.
+    match: "^(?P<subject>crio|kubelet)\\.service: Job \\S+ failed with result 'dependency'"
+
+  - cause: crash
+    rank: 48
+    summary: The node has run out of memory
+    remedy: Give a bootstrap or control-plane node at least 16 GB, and a worker 8 GB.
+    match: '^Out of memory: Kill(?:ed)? process \d+ \((?P<subject>[^)]*)'
+  - cause: crash
+    rank: 85
+    fallback: true
+    summary: The node cannot boot
+    remedy: Read the console's lines before this one, and check the boot image, the kernel arguments and the disk.
+    match:
+      - '^Kernel panic - not syncing'
+      - '^Entering emergency mode'
+      - '^You are in emergency mode'
