@@ -3,7 +3,7 @@
     runs/<run id>/run.json                 the run
     runs/<run id>/clusters/<id>.json       each cluster that the run has begun to change
 
-docs/remediation.md describes the format. Every later release must open it.
+docs/reference/remediation.md describes the format. Every later release must open it.
 """
 
 from __future__ import annotations

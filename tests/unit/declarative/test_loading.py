@@ -55,7 +55,8 @@ def test_the_shipped_examples_load_and_each_shows_both_outcomes():
 
 
 def test_the_references_examples_load(load):
-    blocks = re.findall(r"^```yaml\n(.*?)^```", (ROOT / "docs/check-files.md").read_text(), re.DOTALL | re.MULTILINE)
+    reference = (ROOT / "docs/reference/check-files.md").read_text().partition("## A check that is a role")[0]
+    blocks = re.findall(r"^```yaml\n(.*?)^```", reference, re.DOTALL | re.MULTILINE)
     assert len(blocks) >= 3
     for block in blocks:
         assert load(block if block.startswith("format_version") else f"format_version: 1\nchecks:\n{block}")["checks"]

@@ -1,4 +1,4 @@
-"""One check of a check file, read and validated. docs/check-files.md is the reference of the format."""
+"""One check of a check file, read and validated. docs/reference/check-files.md has the format."""
 
 from __future__ import annotations
 

@@ -1,0 +1,68 @@
+import os
+import shutil
+import tarfile
+
+import pytest
+import yaml
+
+from lab import binaries, crds, objects, openshift
+from support import manual
+from support.ansible import BIN, ROOT
+from support.runner import run
+
+MANIFEST = {
+    "apiVersion": "machineconfiguration.openshift.io/v1",
+    "kind": "MachineConfig",
+    "metadata": {"name": "99-ssh"},
+    "spec": {"config": {"passwd": {"users": [{"name": "core"}]}}},
+}
+FINISHED_INSTALL = """\
+time="2026-01-14T09:00:00Z" level=info msg="Waiting up to 40m0s for the cluster to initialize..."
+time="2026-01-14T09:20:00Z" level=info msg="Install complete!"
+"""
+PROGRAMS = [("oc", "openshift-cli", "4.20.2"), ("jq", "jq", "1.8.1")]
+
+
+@pytest.fixture
+def home(cluster, tmp_path):
+    """The reader's folder, with the files that the manual takes for granted. Its one cluster needs remediating."""
+    cluster.api.create(objects.gcp_machine("m"))
+    openshift.add_revisions(cluster, 6)
+    kubeconfig = cluster.kubeconfig().read_text()
+    files = {
+        "clusters/prod.kubeconfig": kubeconfig,
+        "prod.kubeconfig": kubeconfig,
+        "inventory.yml": "openshift_clusters: {hosts: {prod: {fleetward_kubeconfig: prod.kubeconfig}}}",
+        "manifests/ssh.yaml": yaml.safe_dump(MANIFEST),
+        "manifests/kustomization.yaml": "resources: [ssh.yaml]",
+        "ssh-keys.yaml.j2": yaml.safe_dump(MANIFEST),
+        "next-release/crd.yaml": yaml.safe_dump(crds.machine_config()),
+        "release-manifests/crd.yaml": yaml.safe_dump(crds.machine_config()),
+        "bootkube.log": (ROOT / "examples/journals/failed-install.log").read_text(),
+        "edge-1/.openshift_install.log": FINISHED_INSTALL,
+        "my-rules.yml": next(text for text in manual.yaml_examples(*manual.PAGES) if "rules:" in text),
+        "reports/yesterday/fleet.json": (ROOT / "tests/unit/core/stored/plan-1.json").read_text(),
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(ROOT / "examples/collection/checks", tmp_path / "checks")
+    with tarfile.open(tmp_path / "must-gather.tar.gz", "w:gz") as gather:
+        gather.add(ROOT / "examples/gather/prod-east", "must-gather.local.5417")
+    with tarfile.open(tmp_path / "log-bundle-20260114101500.tar.gz", "w:gz") as bundle:
+        bundle.add(tmp_path / "bootkube.log", "log-bundle-20260114101500/bootstrap/journals/bootkube.log")
+    return tmp_path
+
+
+@pytest.fixture
+def shell(home):
+    """Runs a command in the reader's folder. The real `oc` is on the path, and is logged in to the lab's cluster."""
+    folders = [BIN, *(binaries.program(*program).parent for program in PROGRAMS), os.environ["PATH"]]
+    variables = {
+        "HOME": home,
+        "PATH": os.pathsep.join(map(str, folders)),
+        "KUBECONFIG": home / "prod.kubeconfig",
+        "FLEETWARD_LAB_CACHE": binaries.cache(),
+    }
+    return lambda command: run("bash", "-o", "pipefail", "-c", command, cwd=home, **variables)

@@ -1,0 +1,171 @@
+"""Follows each page of the manual as a reader would: it saves the page's files, and runs its commands in order."""
+
+import json
+from dataclasses import dataclass
+
+import pytest
+import yaml
+
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._lab import clusters as lab_clusters
+from lab import objects, openshift
+from lab.api import object_path
+from lab.cluster import wait_for
+from support import manual
+from support.ansible import ROOT, run_job
+from support.results import codes, outcomes
+
+NOT_RUN = {
+    "make ": "It sets up or runs these very tests, the demo or the benchmarks.",
+    "pip install": "It would change the environment that the tests run in.",
+    "ansible-galaxy collection install": "tests/e2e/packaging installs from a repository that it builds.",
+    "oc adm release extract": "It needs a registry that holds a release of OpenShift.",
+    "openshift-install": "It needs a cloud account.",
+    "-i inventory.yml fleetward.openshift.watch_bootstrap": "It needs a node. tests/e2e/journal watches one.",
+    "python -m support.crd_": "It takes minutes, or needs other projects' repositories.",
+    ".venv/bin/": "It is a benchmark.",
+}
+"""Why a command that holds these words is not run."""
+
+STAND_INS = {"fleetward_settle: 3m": "fleetward_settle: 0", " ssh worker2": ""}
+"""The only changes to what the pages say. tests/e2e/runner has a worker that is reached over SSH."""
+
+FINDS_A_FAULT = ("fleetward_gathers=examples/gather", "fleetward_gathers=must-gather", "diagnose_bootstrap")
+"""These commands are given a broken cluster or a failed install, so they must fail."""
+
+HAVE_THEIR_OWN_TEST = {
+    "README.md",
+    "docs/fleets.md",
+    "docs/weekly-audit.md",
+    "docs/change-window.md",
+    "docs/must-gather.md",
+    # It is in tests/e2e/packaging, since the page starts from an installed package.
+    "docs/your-own-check.md",
+}
+
+
+@dataclass
+class Step:
+    output: str
+    report: dict | None
+    """The fleet.json that the command wrote."""
+
+    def cluster(self, name="prod"):
+        return self.report["clusters"][name]
+
+
+def can_run(command):
+    return not any(words in command for words in NOT_RUN)
+
+
+def with_stand_ins(text):
+    for written, stand_in in STAND_INS.items():
+        text = text.replace(written, stand_in)
+    return text
+
+
+@pytest.fixture
+def follow(home, shell):
+    def reports():
+        return {(path.stat().st_mtime_ns, path) for path in home.rglob("fleet.json")}
+
+    def run(command):
+        earlier = reports()
+        done = shell(with_stand_ins(command))
+        assert done.returncode == (2 if any(words in command for words in FINDS_A_FAULT) else 0), done.stdout
+        assert "[WARNING]" not in done.stdout, done.stdout
+        written = reports() - earlier
+        report = json.loads(max(written)[1].read_text()) if written else None
+        if " fleetward.openshift." in command:
+            assert report, done.stdout
+            assert {entry["status"] for entry in report["clusters"].values()} <= {"clean", "findings"}, done.stdout
+        return Step(done.stdout, report)
+
+    def follow(page):
+        steps = []
+        for block in manual.blocks(page):
+            if block.save_as:
+                (home / block.save_as).parent.mkdir(parents=True, exist_ok=True)
+                (home / block.save_as).write_text(with_stand_ins(block.text))
+            steps += [run(command) for command in block.commands if can_run(command)]
+        return steps
+
+    return follow
+
+
+def test_each_excuse_is_still_needed():
+    commands = [command for page in manual.PAGES for command in manual.commands(page)]
+    assert [words for words in NOT_RUN if not any(words in command for command in commands)] == []
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in manual.PAGES if page not in HAVE_THEIR_OWN_TEST and any(map(can_run, manual.commands(page)))],
+)
+def test_a_pages_commands_end_as_it_says(follow, page):
+    assert follow(page)
+
+
+def test_the_readme_runs_all_checks_without_a_cluster_and_with_one(follow, home):
+    offline, live = follow("README.md")
+    assert "node_not_ready" in codes(offline.cluster("prod-east"))
+    assert (home / "audit/fleet.html").exists()
+    assert offline.cluster("prod-east")["checks"] == live.cluster()["checks"]
+    assert live.report["coverage"]["ran"] == live.report["coverage"]["available"] - 1
+
+
+def test_a_fleet_is_set_up_and_audited_in_slices(follow, home, cluster, lab):
+    (home / "clusters/dev.kubeconfig").write_text(lab.openshift("1.25").kubeconfig().read_text())
+    files = [ROOT / f"examples/rbac/{name}.yml" for name in ("health", "upgrade", "housekeeping")]
+    rights = [item for file in files for item in yaml.safe_load(file.read_text())["items"]]
+    # Every OpenShift cluster has these namespaces, and the lab has not.
+    namespaces = {item["metadata"].get("namespace") for item in rights} - {None}
+    cluster.load([objects.new_object("v1", "Namespace", name) for name in namespaces])
+
+    def forbidden():
+        token = (home / "auditor.token").read_text().strip()
+        result = run_job("check_info", host=cluster.url, ca_cert=cluster.ca_file, api_key=token, checks="all")
+        return "forbidden" in codes(result)
+
+    try:
+        graph, *_, merged = follow("docs/fleets.md")
+        wait_for(lambda: not forbidden(), "the auditor's rights to take effect")
+    finally:
+        for item in rights:
+            cluster.api.delete(object_path(item))
+    assert "@production" in graph.output
+    assert set(merged.report["clusters"]) == {"dev", "prod"}
+
+
+def test_a_weekly_audit_finds_nothing_new_in_its_second_week(follow, home):
+    first, second = follow("docs/weekly-audit.md")
+    assert "nodes" in first.cluster()["checks"]
+    assert "rendered_configs" not in first.cluster()["checks"]
+    assert [waiver["check"] for waiver in second.report["waivers"]] == ["machine_labels"]
+    assert (second.report["comparison"]["new"], second.report["comparison"]["resolved"]) == (0, 0)
+    assert len(list(home.glob("weekly/fleet-*.json"))) == 1
+
+
+def test_a_change_window_changes_each_stage_and_is_undone(follow, home, cluster, lab):
+    development = lab.openshift("1.25")
+    development.api.create(objects.gcp_machine("m"))
+    (home / "clusters/dev.kubeconfig").write_text(development.kubeconfig().read_text())
+
+    plan, check_mode, change, resumed, undo, *_ = follow("docs/change-window.md")
+
+    assert [wave["hosts"] for wave in plan.report["rollout"]] == [["dev"], ["prod"]]
+    assert outcomes(plan.cluster()) == outcomes(check_mode.cluster()) == {"planned": 4}
+    assert outcomes(change.cluster()) == outcomes(resumed.cluster()) == {"applied": 4}
+    assert outcomes(undo.cluster("dev")) == {"applied": 1}
+    assert "machine.openshift.io/zone" not in json.dumps(cluster.api.get(f"{openshift.MACHINES}/m")["metadata"])
+
+
+def test_a_gather_is_audited_and_a_change_is_rehearsed_on_it(follow, home):
+    try:
+        archive, _, inspected, _, change, undo, _ = follow("docs/must-gather.md")
+    finally:
+        left_running = lab_clusters.destroy(home / "lab")
+    assert not left_running
+    (entry,) = archive.report["clusters"].values()
+    assert sum("caused_by" in finding for finding in entry["findings"]) == 8
+    assert inspected.cluster("inspect")["checks"] == ["cluster_operators"]
+    assert outcomes(change.cluster()) == outcomes(undo.cluster()) == {"applied": 1}
