@@ -45,11 +45,13 @@ EXAMPLES = r"""
   fleetward.openshift.machine_label:
     kubeconfig: "{{ fleetward_kubeconfig }}"
     backup_dir: backup
+  register: labelled
 
 - name: Take that back
   fleetward.openshift.backup_restore:
     kubeconfig: "{{ fleetward_kubeconfig }}"
     src: backup
+  when: labelled is changed
 """
 
 RETURN = r"""

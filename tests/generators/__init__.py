@@ -1,1 +1,1 @@
-"""Writes the files that are made from the catalogue. Run `make generated` after changing a check."""
+"""Writes the files that are made from the code. Run `make generated` after changing a check, a variable or a rule."""

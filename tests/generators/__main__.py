@@ -1,11 +1,16 @@
 from support.ansible import ROOT
 
-from . import check_reference, rbac
+from . import cause_reference, check_reference, rbac, variable_reference
 
 
 def generated_files():
     """The text of each file, by its path in the project."""
-    return {"docs/reference/checks.md": check_reference.page(), **rbac.files()}
+    return {
+        "docs/reference/checks.md": check_reference.page(),
+        "docs/reference/install-causes.md": cause_reference.page(),
+        **variable_reference.files(),
+        **rbac.files(),
+    }
 
 
 if __name__ == "__main__":

@@ -1,52 +1,62 @@
 """The reference page of the built-in checks."""
 
 import json
+from collections import Counter
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks import catalogue
 from ansible_collections.fleetward.openshift.plugins.module_utils._model.operations import Edit
 
+from .markdown import table
 from .rbac import default_reads
 
 INTRODUCTION = """# Built-in checks
 
-`make generated` writes this page from the catalogue. [Checks](../checks.md) says how to choose and configure them, and
-lists the findings that any check can give when it cannot read something.
+`make generated` writes this page from the catalogue. [Findings](findings.md) has the options that every check takes,
+and the codes that it gives when it cannot read something. [Fixes](fixes.md) has the rules of each fix.
 """
+MANY = 5
+"""A code that this many checks give, with one meaning, is listed once."""
 
 
-def _table(titles, rows):
-    lines = [titles, ["---"] * len(titles), *rows]
-    return ["| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines]
-
-
-def _overview():
+def _overview(checks):
     rows = []
-    for check in catalogue.BUILT_IN.values():
+    for check in checks:
         sets = ", ".join(f"`{name}`" for name in check.sets) or "none"
         default = "yes" if check.id in catalogue.DEFAULT_CHECKS else ""
-        rows.append([f"[`{check.id}`](#{check.id})", sets, default, check.fix.summary if check.fix else ""])
-    return _table(["Check", "Set", "Runs by default", "Fix"], rows)
+        rows.append([f"[`{check.id}`](#{check.id})", sets, default, "yes" if check.fix else ""])
+    return table(["Check", "Set", "Runs by default", "Has a fix"], rows)
 
 
-def _section(check):
+def _codes(codes):
+    return table(["Code", "Meaning"], [[f"`{code}`", meaning] for code, meaning in codes])
+
+
+def _options(check):
+    rows = []
+    for name, rules in check.options.items():
+        default = "" if rules.get("default") is None else f"`{json.dumps(rules['default'])}`"
+        rows.append([f"`{name}`", default, rules.get("description", "")])
+    return table(["Option", "Default", "Meaning"], rows)
+
+
+def _section(check, common_codes):
     kinds = dict.fromkeys(read.api.kind for read in (*default_reads(check), *check.may_read))
-    lines = ["", f"## {check.id}", "", f"**{check.title}.** {check.summary}", "", f"It reads {', '.join(kinds)}."]
+    parts = [f"## {check.id}\n", f"**{check.title}.** {check.summary}\n", f"It reads {', '.join(kinds)}.\n"]
     if check.fix:
         undo = "can" if issubclass(check.fix.operation, Edit) else "cannot"
-        lines += ["", f"**Fix:** {check.fix.summary} It {undo} be undone."]
-    if check.codes:
-        lines += ["", *_table(["Code", "Meaning"], [[f"`{code}`", text] for code, text in check.codes.items()])]
-    options = []
-    for name, rules in check.options.items():
-        default = rules.get("default")
-        options.append(
-            [f"`{name}`", f"`{json.dumps(default)}`" if default is not None else "", rules.get("description", "")]
-        )
-    return [*lines, "", *_table(["Option", "Default", "Meaning"], options)] if options else lines
+        parts.append(f"**Fix:** {check.fix.summary} The fix {undo} be undone.\n")
+    if own_codes := [code for code in check.codes.items() if code not in common_codes]:
+        parts.append(_codes(own_codes))
+    if check.options:
+        parts.append(_options(check))
+    return parts
 
 
 def page():
-    lines = [INTRODUCTION, *_overview()]
-    for check in catalogue.BUILT_IN.values():
-        lines += _section(check)
-    return "\n".join(lines) + "\n"
+    checks = list(catalogue.BUILT_IN.values())
+    uses = Counter(code for check in checks for code in check.codes.items())
+    common_codes = [code for code, count in uses.items() if count >= MANY]
+    parts = [INTRODUCTION, _overview(checks), "Many of them also give these codes:\n", _codes(common_codes)]
+    for check in checks:
+        parts += _section(check, common_codes)
+    return "\n".join(parts)

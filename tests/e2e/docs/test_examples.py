@@ -15,9 +15,9 @@ NEEDS_A_NODE = re.compile(r"journal_watch|openshift_bootstrap")
 
 
 def test_tasks_and_plays(home, shell):
-    texts = manual.yaml_examples(*manual.PAGES)
-    for module in sorted(ROOT.glob("plugins/modules/*.py")):
-        texts.append(re.search(r'EXAMPLES = r?"""(.*?)"""', module.read_text(), re.DOTALL)[1])
+    sources = [module.read_text() for module in sorted(ROOT.glob("plugins/modules/*.py"))]
+    texts = [re.search(r'EXAMPLES = r?"""(.*?)"""', source, re.DOTALL)[1] for source in sources]
+    texts += manual.yaml_examples(*manual.PAGES)
     plays = []
     for text in texts:
         example = yaml.safe_load(text)

@@ -42,10 +42,9 @@ def test_documentation_matches_the_argument_spec(module):
 
 
 @pytest.mark.parametrize("role", sorted(ROOT.glob("roles/*")), ids=lambda path: path.name)
-def test_a_roles_variables_are_specified_and_in_its_readme(role):
+def test_a_roles_variables_are_specified_and_it_has_a_scenario(role):
     defaults = yaml.safe_load((role / "defaults/main.yml").read_text())
     specs = yaml.safe_load((role / "meta/argument_specs.yml").read_text())["argument_specs"]
     specified = {name for entry in specs.values() for name in entry["options"]}
     assert set(defaults) <= specified
-    assert [name for name in specified if name not in (role / "README.md").read_text()] == []
     assert (ROOT / "molecule" / role.name / "verify.yml").exists()

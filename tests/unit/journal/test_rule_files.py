@@ -11,7 +11,6 @@ from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.prefi
     shape_of,
 )
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind, Rule
-from support import cause_reference
 from support.ansible import ROOT
 from support.journals import POD_TIMEOUT, Line, built_in_rules, ids, read, short
 
@@ -83,10 +82,6 @@ def test_a_bad_rule_file_is_named(tmp_path, text, complaint):
     (tmp_path / "rules.yml").write_text(text)
     message = read(tmp_path, "", extra_rules=str(tmp_path / "rules.yml"))["msg"]
     assert (complaint in message, "rules.yml" in message) == (True, True)
-
-
-def test_the_reference_is_what_the_catalogue_gives():
-    assert cause_reference.PAGE.read_text() == cause_reference.page(), cause_reference.HINT
 
 
 def test_the_manual_explains_every_key_of_a_rule():

@@ -11,7 +11,6 @@ from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.guards
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.misspellings import unknown_variables
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.table import public_variables
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.variables import Variables
-from support import variables_page
 from support.ansible import ROOT
 
 
@@ -89,10 +88,6 @@ def test_another_name_is_at_most_a_warning(variables, warned_of):
 def test_a_folder_with_an_unexpanded_template_is_refused(folder):
     with pytest.raises(InputError, match="template that was not expanded"):
         guards(fleetward_report_dir=folder)
-
-
-def test_the_reference_is_current():
-    assert variables_page.PAGE.read_text() == variables_page.render(), "Run: python -m support.variables_page"
 
 
 def test_the_table_has_every_variable_that_the_collection_reads():

@@ -1,15 +1,12 @@
-"""python -m support.cause_reference writes the manual's list of causes and milestones from the catalogue."""
+"""The reference page of the causes and milestones of an install."""
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.phases import phase_at
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind, Rules
-from support.ansible import ROOT
 
-PAGE = ROOT / "docs/reference/install-causes.md"
-HINT = "Run: PYTHONPATH=.collections:tests .venv/bin/python -m support.cause_reference"
 OPENING = """# Install causes and milestones
 
-This page is generated from the rules in `plugins/plugin_utils/_journal/built_in/`. [Installs](../installs.md) explains
-how to read a diagnosis.
+`make generated` writes this page from the rules in `plugins/plugin_utils/_journal/built_in/`.
+[Installs](../installs.md) explains how to read a diagnosis.
 
 ## Causes
 
@@ -43,7 +40,3 @@ def page():
     for rule in sorted((rule for rule in rules if rule.kind is Kind.MILESTONE), key=lambda rule: rule.order):
         text += f"| {rule.order} | `{rule.name}` | {phase_at(rule.order)} | {rule.awaits} |\n"
     return text
-
-
-if __name__ == "__main__":
-    PAGE.write_text(page())
