@@ -5,16 +5,18 @@ import compileall
 import os
 import platform
 import tempfile
-from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 
-from lab import openshift
-from lab.cluster import Cluster
-from support.ansible import ROOT
-
-from .cases import CASES
+from .audit_cases import all_checks, audit, fleet, large, latency, scale
+from .gather_cases import gather, gather_archive
 from .harness import Bench
+from .journal_cases import journal
+from .servers import Servers
+from .write_cases import remediate, write
+
+_CASES = (audit, all_checks, large, scale, fleet, latency, remediate, write, gather, gather_archive, journal)
+CASES = {case.__name__: case for case in _CASES}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("cases", nargs="*", metavar="CASE", help=f"some of: {', '.join(CASES)}")
@@ -24,18 +26,12 @@ arguments = parser.parse_args()
 if unknown := set(arguments.cases) - set(CASES):
     parser.error(f"no such case: {', '.join(unknown)}")
 
-for tree in (ROOT / "plugins", arguments.peers / "ansible_collections/kubernetes", arguments.peers / "drain3"):
-    compileall.compile_dir(tree, quiet=1)
+# Ansible compiles a collection anew in each run, ours and the peer's alike, so only drain3 can use bytecode.
+compileall.compile_dir(arguments.peers / "drain3", quiet=1)
 print(
     f"{os.cpu_count()} cores, Python {platform.python_version()}, ansible-core {version('ansible-core')}, "
     f"kubernetes {version('kubernetes')}. Medians of {arguments.rounds} rounds."
 )
-with tempfile.TemporaryDirectory(prefix="fleetward-bench-") as scratch, ExitStack() as stack:
-    clusters = []
-    for number in range(3 if "fleet" in (arguments.cases or CASES) else 1):
-        clusters.append(Cluster.start(Path(scratch, f"cluster-{number}")))
-        stack.callback(clusters[-1].stop)
-        openshift.dress(clusters[-1])
-    bench = Bench(Path(scratch), arguments.peers.resolve(), arguments.rounds)
-    for name in arguments.cases or CASES:
-        CASES[name](bench, clusters)
+for name in arguments.cases or CASES:
+    with tempfile.TemporaryDirectory(prefix="fleetward-bench-") as scratch:
+        CASES[name](Bench(Path(scratch), arguments.peers.resolve(), arguments.rounds), Servers(Path(scratch)))

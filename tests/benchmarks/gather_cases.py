@@ -17,9 +17,10 @@ def real_must_gather():
     """FLEETWARD_BENCH_GATHER names another unpacked one, such as your own."""
     shared = Path(os.environ.get("FLEETWARD_EXTERNAL_DATA", "/nonexistent"), "gathers/mg-4.18-gcp")
     path = Path(os.environ.get("FLEETWARD_BENCH_GATHER", shared))
-    if not path.is_dir():
-        sys.exit("Set FLEETWARD_BENCH_GATHER to an unpacked must-gather.")
-    return path
+    if path.is_dir():
+        return path
+    print("A case was not measured, because it needs an unpacked must-gather in FLEETWARD_BENCH_GATHER.")
+    return None
 
 
 def all_checks(bench, path):
@@ -35,8 +36,9 @@ def peer(bench, script, path, at_least):
     return cost
 
 
-def gather(bench, clusters):
-    path = real_must_gather()
+def gather(bench, servers):
+    if not (path := real_must_gather()):
+        return
     us, them = bench.compare(
         "All checks on an unpacked must-gather",
         {
@@ -69,8 +71,10 @@ def pack_with_logs(source, path):
             archive.addfile(member, io.BytesIO(log))
 
 
-def gather_archive(bench, clusters):
-    source, path = real_must_gather(), bench.folder / "must-gather.tar.gz"
+def gather_archive(bench, servers):
+    if not (source := real_must_gather()):
+        return
+    path = bench.folder / "must-gather.tar.gz"
     pack_with_logs(source, path)
     packed, unpacked, floor = bench.compare(
         f"All checks on a tar.gz of that must-gather and {LOGS * LOG_BYTES / 1e9:.1f} GB of logs",
@@ -81,7 +85,3 @@ def gather_archive(bench, clusters):
         },
     )
     print(f"The pass over the archive takes {(packed.cpu - unpacked.cpu) / floor.cpu:.2f} times decompression's CPU.")
-    path.unlink()
-
-
-GATHER_CASES = {case.__name__: case for case in (gather, gather_archive)}

@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import sys
 from contextlib import ExitStack
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from support.ansible import ROOT, Playbooks, environment
@@ -20,13 +20,17 @@ class Cost:
     memory: float
     """The peak of the largest process, in MiB."""
     requests: float
+    received: float
+    """What the API servers sent, in kB."""
 
     def per(self, count, beyond):
         """What each of `count` further units costs, given the cost `beyond` which they come."""
-        cpu, wall, _, requests = (
-            (mine - base) / count for mine, base in zip(astuple(self), astuple(beyond), strict=True)
-        )
-        return Cost(cpu, wall, self.memory, requests)
+        further = ((mine - base) / count for mine, base in zip(astuple(self), astuple(beyond), strict=True))
+        return replace(Cost(*further), memory=self.memory)
+
+    def as_cells(self):
+        times = [f"{self.cpu:.2f} s", f"{self.wall:.2f} s"]
+        return [*times, f"{self.memory:.0f} MiB", f"{self.requests:,.0f}", f"{self.received:,.0f} kB"]
 
 
 class Bench:
@@ -34,27 +38,32 @@ class Bench:
         self.folder, self.peers, self.rounds = folder, peers, rounds
         self.playbooks = Playbooks(folder)
 
-    def command(self, command, clusters=(), peer=False):
-        """The cost and the output of a command that must succeed."""
-        found_in = {"ANSIBLE_COLLECTIONS_PATH": self.peers, "PYTHONPATH": self.peers} if peer else {}
+    def command(self, command, clusters=(), peer=False, release=ROOT):
+        """The cost and the output of a command that must succeed. `release` is a checkout of the collection."""
+        found_in = {"ANSIBLE_COLLECTIONS_PATH": release / ".collections", "PYTHONPATH": ""}
+        if peer:
+            found_in = dict.fromkeys(found_in, self.peers)
         meter = [sys.executable, "-P", HERE / "meter.py", self.folder / "cost.json"]
+        sent_before = _bytes_sent(clusters)
         with ExitStack() as stack:
             logs = [stack.enter_context(cluster.recording()) for cluster in clusters]
             done = subprocess.run(
                 [*meter, *command],
-                cwd=ROOT,
-                env=environment(**found_in),
+                cwd=release,
+                env=environment(**found_in, ANSIBLE_CONFIG=release / "ansible.cfg"),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,
             )
         if done.returncode:
             sys.exit(f"{command} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
-        return Cost(**json.loads((self.folder / "cost.json").read_text()), requests=sum(map(len, logs))), done.stdout
+        traffic = {"requests": sum(map(len, logs)), "received": (_bytes_sent(clusters) - sent_before) / 1000}
+        return Cost(**json.loads((self.folder / "cost.json").read_text()), **traffic), done.stdout
 
-    def audit(self, hosts, clusters, *flags):
-        command, report_dir = self.playbooks.command("audit", hosts, *flags)
-        cost, _ = self.command(command, clusters)
+    def playbook(self, name, hosts, clusters, *flags, release=ROOT, **variables):
+        """The cost of one of the collection's playbooks, and each cluster's entry in its report."""
+        command, report_dir = self.playbooks.command(name, hosts, *flags, **variables)
+        cost, _ = self.command(command, clusters, release=release)
         return cost, json.loads((report_dir / "fleet.json").read_text())["clusters"]
 
     def tasks(self, tasks, clusters=(), peer=False):
@@ -65,18 +74,26 @@ class Bench:
     def start_up(self):
         return self.tasks([{"ansible.builtin.debug": {}}])
 
-    def compare(self, title, contenders):
-        """Each contender does its work, checks that it was done and returns the cost. They take turns."""
-        rounds = [{name: run() for name, run in contenders.items()} for _ in range(self.rounds)]
+    def compare(self, title, contenders, most_rounds=None):
+        """Each contender does its work, checks that it was done and returns the cost. They take turns.
+
+        `most_rounds` is for work so long that it evens out the machine's noise by itself.
+        """
+        count = min(self.rounds, most_rounds or self.rounds)
+        rounds = [{name: run() for name, run in contenders.items()} for _ in range(count)]
         medians = {
             name: Cost(*map(statistics.median, zip(*(astuple(each[name]) for each in rounds), strict=True)))
             for name in contenders
         }
-        print(f"\n### {title}\n\n| | CPU | Wall | Peak memory | Requests |\n|---|--:|--:|--:|--:|")
+        print(f"\n### {title}\n\n| | CPU | Wall | Peak memory | Requests | Received |\n|---|--:|--:|--:|--:|--:|")
         for name, cost in medians.items():
-            print(f"| {name} | {cost.cpu:.2f} s | {cost.wall:.2f} s | {cost.memory:.0f} MiB | {cost.requests:.0f} |")
+            print(f"| {' | '.join([name, *cost.as_cells()])} |")
         print(flush=True)
         return medians.values()
+
+
+def _bytes_sent(clusters):
+    return sum(cluster.relay.bytes_sent for cluster in clusters)
 
 
 def checked_task(module, args, proof):

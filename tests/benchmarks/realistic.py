@@ -1,6 +1,8 @@
 """Machines and installer pods of the size that real ones have."""
 
-from lab import objects
+from lab import objects, openshift
+from lab.crds import OPERATORS
+from lab.objects import NODES
 
 
 def machine(number, labelled=False):
@@ -48,3 +50,15 @@ def installer(revision, node, namespace):
     pod["status"].update(conditions=objects.conditions(**states), startTime=objects.LONG_AGO)
     pod["status"]["containerStatuses"][0].update(image=image, imageID=image, containerID="cri-o://" + "c4" * 32)
     return pod
+
+
+def populate(cluster, machines, revisions, namespaces=OPERATORS, nodes=NODES, labelled=False):
+    openshift.reset(cluster)
+    openshift.replace(cluster, *(objects.operator(namespace, revisions, nodes) for namespace in namespaces))
+    cluster.api.create_all(machine(number, labelled) for number in range(machines))
+    cluster.api.create_all(
+        installer(revision + 1, node, namespace)
+        for namespace in namespaces
+        for revision in range(revisions)
+        for node in nodes
+    )
