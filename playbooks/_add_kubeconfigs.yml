@@ -9,24 +9,25 @@
   strategy: linear
   tags: always
   tasks:
-    - name: Add a host for each cluster
+    - name: Finish here if the inventory has every cluster
+      ansible.builtin.meta: end_play
+      when: fleetward_kubeconfigs is undefined and fleetward_gathers is undefined
+
+    - name: Find the clusters and gathers
+      fleetward.openshift._find_clusters:
+        kubeconfigs: "{{ fleetward_kubeconfigs | default([]) }}"
+        gathers: "{{ fleetward_gathers | default([]) }}"
+      register: __fleetward_found
+
+    - name: Add a host for each
       ansible.builtin.add_host:
         name: "{{ item.name }}"
         groups: openshift_clusters
-        fleetward_kubeconfig: "{{ item.fleetward_kubeconfig }}"
+        fleetward_kubeconfig: "{{ item.fleetward_kubeconfig | default(omit) }}"
         fleetward_context: "{{ item.fleetward_context | default(omit, true) }}"
         fleetward_server: "{{ item.fleetward_server | default(omit, true) }}"
-      loop: "{{ query('fleetward.openshift._kubeconfigs', fleetward_kubeconfigs | default([])) }}"
-      loop_control:
-        label: "{{ item.name }}"
-      changed_when: false
-
-    - name: Add a host for each gather
-      ansible.builtin.add_host:
-        name: "{{ item.name }}"
-        groups: openshift_clusters
-        fleetward_gather: "{{ item.fleetward_gather }}"
-      loop: "{{ query('fleetward.openshift._gathers', fleetward_gathers | default([])) }}"
+        fleetward_gather: "{{ item.fleetward_gather | default(omit) }}"
+      loop: "{{ __fleetward_found.hosts }}"
       loop_control:
         label: "{{ item.name }}"
       changed_when: false

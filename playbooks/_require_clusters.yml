@@ -10,10 +10,17 @@
   tags: always
   tasks:
     - name: Fail when no cluster matches # noqa: run-once[task]
-      ansible.builtin.fail:
-        msg: No cluster matches; check the inventory's group openshift_clusters and any --limit, or set fleetward_kubeconfigs.
-      when: groups.openshift_clusters | default([]) | intersect(ansible_play_hosts_all) | length == 0
+      fleetward.openshift._require_clusters:
       run_once: true
+      register: __fleetward_start
 
     - name: Start afresh
       ansible.builtin.import_tasks: tasks/reset.yml
+
+    - name: Finish here if only the default checks are to run
+      ansible.builtin.meta: end_play
+      when: __fleetward_start.only_default_checks
+
+    - name: Import every check once, for all clusters # noqa: run-once[task]
+      fleetward.openshift._import_checks:
+      run_once: true

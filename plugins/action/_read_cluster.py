@@ -1,4 +1,4 @@
-"""For each host: run check_info as its variables say. Private to the playbooks and the role `checks`.
+"""For each host: run check_info as its variables say. Private to the playbooks.
 
 With `to_remediate`, the result also holds what the fleet's plan needs, such as the operators' health.
 """

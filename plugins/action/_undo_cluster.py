@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ..module_utils._checks import catalogue
 from ..module_utils._errors import InputError
 from ..module_utils._jobs.backup_restore import JOB
 from ..module_utils._model.data import Json
@@ -16,6 +17,8 @@ from ..plugin_utils._results.hosts import IDENTIFIED, PREPARED, raw_variables
 
 _ANY_CHECK = "fleetward.any.check"
 """A tag that nobody gives, which stands for each check that the tags do not name."""
+
+catalogue.import_all()
 
 
 class ActionModule(ClusterAction):

@@ -44,6 +44,7 @@ ALLOWED_IMPORTS = {
     # Deciding is pure.
     "_model": "",
     "_checks": f"_model {JMESPATH} cryptography _validation _sources.selectors",
+    "_checks.catalogue": "_checks _model importlib.import_module",
     # The one exception: this check reads the user's manifests and CRD files, through _manifests.
     "_checks.crd_fields": f"_model {JMESPATH} cel_expr_python _checks _manifests",
     # Reading and writing.

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections import ChainMap
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
 from .._checks import catalogue
-from .._checks.declarative.files import checks_in
+from .._checks.readiness import parse_target_version
 from .._errors import InputError
 from .._model.check import Check
 from .._model.cluster import Cluster
@@ -22,7 +23,6 @@ from .._text.display import one_line
 from .._text.durations import parse_duration
 from .._text.spelling import closest
 from .._validation import validate
-from .readiness import parse_target_version
 from .waivers import WAIVER_OPTIONS, loaded_waivers
 
 SELECTION_OPTIONS: dict[str, Json] = {
@@ -135,7 +135,7 @@ class Choice:
     @classmethod
     def of(cls, params: Mapping[str, Any]) -> Choice:
         own = _own_checks(params["check_files"])
-        known = {**catalogue.BUILT_IN, **own}
+        known = ChainMap[str, Check](own, catalogue.BUILT_IN)  # type: ignore[arg-type]
         target_version = parse_target_version(params["target_version"])
         wanted = {*own, *_expanded(params["checks"], known, "checks")}
         if target_version:
@@ -143,7 +143,7 @@ class Choice:
         wanted.difference_update(_expanded(params["skip_checks"], known, "skip_checks"))
         for name in params["check_options"]:
             _require_known(str(name), known, "check_options")
-        checks = [check for check in known.values() if check.id in wanted]
+        checks = [known[check_id] for check_id in known if check_id in wanted]
         return cls(known, checks, _fixes(params["fixes"], known), target_version)
 
 
@@ -154,8 +154,13 @@ def names_in(items: Iterable[object]) -> list[str]:
 
 
 def _own_checks(files: list[Json]) -> dict[str, Check]:
+    if not files:
+        return {}
+    # Most runs have no check file, and need none of this.
+    from .._checks.declarative.files import checks_in
+
     own = {}
-    for check in checks_in(files) if files else ():
+    for check in checks_in(files):
         if check.id in RESERVED_IDS:
             path = next(file["path"] for file in files if check.id in (each.id for each in checks_in([file])))
             raise InputError(f"The check file {path} uses the id {check.id}, which is built in; choose another.")
@@ -174,14 +179,18 @@ def _expanded(items: Iterable[str], known: Mapping[str, Check], option: str) -> 
 
 def _fixes(items: Iterable[str], known: Mapping[str, Check]) -> list[str]:
     names = names_in(items)
-    offered = ", ".join(check.id for check in known.values() if check.fix)
     for name in names:
         if name in (*catalogue.SETS, catalogue.ALL):
-            raise InputError(f"fixes takes no set such as '{name}'; name each of the checks: {offered}.")
+            raise InputError(f"fixes takes no set such as '{name}'; name each of the checks: {_with_a_fix(known)}.")
         _require_known(name, known, "fixes")
         if known[name].fix is None:
+            offered = _with_a_fix(known)
             raise InputError(f"fixes names the check {name}, which has no fix; those that have one are {offered}.")
     return names
+
+
+def _with_a_fix(known: Mapping[str, Check]) -> str:
+    return ", ".join(check.id for check in known.values() if check.fix)
 
 
 def _require_known(name: str, known: Iterable[str], option: str) -> None:

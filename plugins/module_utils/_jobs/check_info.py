@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
+from .._checks.readiness import readiness
 from .._engine.audit import audit
 from .._engine.health import HEALTH_READS, read_health
-from .._engine.readiness import readiness
 from .._engine.selection import SELECTION_OPTIONS, Selection
 from .._model.data import Json
 from .._sources.stored import NoCluster

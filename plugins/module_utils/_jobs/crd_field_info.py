@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._checks.crd_fields.check import CRD_FIELDS
-from .._engine.readiness import parse_target_version
+from .._checks.readiness import parse_target_version
 from .._engine.selection import SELECTION_OPTIONS, ChosenCheck, Selection
 from .._errors import InputError
 from .._model.data import Json

@@ -3,7 +3,7 @@
 - name: Run the checks
   tags: always
   connection: local
-  fleetward.openshift._read_cluster:
+  fleetward.openshift._check_cluster:
   register: checks_result
 
 - name: Run the user's roles

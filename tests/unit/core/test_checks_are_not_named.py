@@ -26,13 +26,13 @@ MAY_NAME_CHECKS = (
     "roles/checks/defaults/*",
     "roles/*/meta/argument_specs.yml",
     # Insights names its own gatherers, and one of them as we name a check.
-    "plugins/module_utils/_sources/gather/insights.py",
+    "plugins/module_utils/_sources/gather/insights_kinds.py",
     # Journals have causes, and no checks.
     "plugins/plugin_utils/_journal/*",
 )
 # An id of one word, such as `nodes`, is everyday language too. Only an import gives such a check away.
 AN_ID = re.compile("|".join(rf"\b{check_id}(?![a-z])" for check_id in BUILT_IN if "_" in check_id))
-A_CHECKS_MODULE = re.compile(r"_checks\.(?!catalogue\b|declarative\b)\w+")
+A_CHECKS_MODULE = re.compile(r"_checks\.(?!catalogue\b|declarative\b|readiness\b)\w+")
 
 
 def is_prose(node):

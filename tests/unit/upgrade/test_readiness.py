@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks import catalogue
-from ansible_collections.fleetward.openshift.plugins.module_utils._engine.readiness import (
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.readiness import (
     parse_target_version,
     readiness,
 )

@@ -2,8 +2,8 @@
 
 import pytest
 
+from ansible_collections.fleetward.openshift.plugins.module_utils._checks.readiness import readiness
 from ansible_collections.fleetward.openshift.plugins.module_utils._engine.audit import audit
-from ansible_collections.fleetward.openshift.plugins.module_utils._engine.readiness import readiness
 from ansible_collections.fleetward.openshift.plugins.module_utils._engine.selection import SELECTION_OPTIONS, Selection
 from ansible_collections.fleetward.openshift.plugins.module_utils._validation import validate
 from support.gathers import real_gather

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from .._checks import catalogue
-from .._checks.upgrade.releases import Release, step_of
-from .._checks.upgrade.removed_apis import REMOVED_APIS
 from .._errors import InputError
 from .._model.data import Json
 from .._model.findings import CLUSTER, Blocks, Finding, Severity
 from .._text.display import one_line
+from . import catalogue
+from .upgrade.releases import Release, step_of
 
 
 def parse_target_version(value: object) -> str | None:
@@ -39,7 +38,7 @@ def readiness(findings: Sequence[Finding], ran: Collection[str], current: str | 
     needed = [check for name in catalogue.SETS_FOR_AN_UPDATE for check in catalogue.members(name)]
     if step is not None and not changes_minor:
         # A patch removes no API, so it does not matter who calls which.
-        needed = [check for check in needed if check != REMOVED_APIS.id]
+        needed = [check for check in needed if check != "removed_apis"]
     unknowns = [finding.id for finding in findings if _leaves_doubt(finding, needed)]
     not_run = [check for check in needed if check not in ran]
 

@@ -1,0 +1,31 @@
+"""Once, at the start: fail when no cluster matches, and say which checks to import. Private to the playbooks."""
+
+from __future__ import annotations
+
+from ..module_utils._checks import catalogue
+from ..module_utils._errors import InputError
+from ..module_utils._model.data import Json
+from ..plugin_utils._actions.step import StepAction
+from ..plugin_utils._config.fleet import CLUSTERS_GROUP
+
+_MAY_NAME_OTHER_CHECKS = (
+    "fleetward_checks",
+    "fleetward_skip_checks",
+    "fleetward_check_files",
+    "fleetward_fixes",
+    "fleetward_target_version",
+)
+
+catalogue.import_defaults()
+
+
+class ActionModule(StepAction):
+    def _result(self) -> Json:
+        hosts = self._every_host()
+        if hosts.keys().isdisjoint(self._vars["groups"].get(CLUSTERS_GROUP, ())):
+            raise InputError(
+                f"No cluster matches; check the inventory's group {CLUSTERS_GROUP} and any --limit, "
+                "or set fleetward_kubeconfigs."
+            )
+        defined = (name in variables for variables in (self._vars, *hosts.values()) for name in _MAY_NAME_OTHER_CHECKS)
+        return {"only_default_checks": not any(defined)}
