@@ -88,11 +88,14 @@ class Client:
         label_selector: str = "",
         accept: str = JSON,
         field_selector: str = "",
+        from_cache: bool = False,
     ) -> list[T]:
         """Every object, passed through `convert` a page at a time so that only what is needed stays in memory."""
         doing = _doing("list", api, namespace)
         query = {"limit": str(PAGE_SIZE), "labelSelector": label_selector, "fieldSelector": field_selector}
         query = {name: value for name, value in query.items() if value}
+        if from_cache:
+            query["resourceVersion"] = "0"
         found: list[T] = []
         token, restarts = "", 0
         while True:

@@ -113,7 +113,11 @@ class Selection:
 
     @property
     def reads(self) -> list[Read]:
-        return [read for each in self.chosen for read in each.reads]
+        """What the checks always read, and what they may read if those same requests bring it."""
+        reads = [read for each in self.chosen for read in each.reads]
+        requests = {replace(read, reduce=None) for read in reads}
+        possible = (read for each in self.chosen for read in each.check.may_read if read.reduce)
+        return [*reads, *(read for read in possible if replace(read, reduce=None) in requests)]
 
     @property
     def fixes(self) -> list[str]:

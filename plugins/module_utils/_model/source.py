@@ -31,6 +31,8 @@ class Read:
     """The check needs only each object's metadata, so a server need send no more."""
     reduce: Callable[[Json], Any] | None = None
     """Makes each object small as it arrives, so that a long list is never whole in memory. None drops the object."""
+    from_cache: bool = False
+    """A server may answer from its cache, which can be a moment old and sends no pages. It is for short lists only."""
 
     def __str__(self) -> str:
         return " ".join(filter(None, (str(self.api), self.name, self.namespace and f"in {self.namespace}")))

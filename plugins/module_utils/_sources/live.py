@@ -148,7 +148,7 @@ class LiveSource:
             if read.name:
                 fields = ",".join(filter(None, (fields, f"metadata.name={read.name}")))
             accept = METADATA_ONLY if read.metadata_only else JSON
-            return self._client.list(api, convert, namespace, read.label_selector, accept, fields)
+            return self._client.list(api, convert, namespace, read.label_selector, accept, fields, read.from_cache)
         except NotFound as error:
             # A server names the object that it lacks. For a kind that it lacks, it names none.
             if text_at(error.details, "details", "name"):

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from datetime import UTC, datetime
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks import catalogue
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks.common.kinds import NODES
 from support.ansible import run_job
 from support.checks import cluster_version, condition, findings, node, pool
 from support.fixes import grant
-from support.health import CORDONED, broken_cluster, down
+from support.health import CORDONED, OLM, broken_cluster, down
 
 CHECKS = [*catalogue.members("health"), "disruption_budgets"]
 
@@ -18,8 +18,7 @@ def test_a_broken_cluster_gives_the_same_roots_live_as_offline(cluster):
     # The lab renames an APIService's service so that nothing is dialled, and a MachineSet it loads is newly written.
     objects = [data for data in broken_cluster() if data["kind"] not in ("Service", "MachineSet")]
     cluster.load(objects)
-    with cluster.recording() as events:
-        result = run_job("check_info", checks=CHECKS, kubeconfig=cluster.kubeconfig("admin"))
+    result = run_job("check_info", checks=CHECKS, kubeconfig=cluster.kubeconfig("admin"))
     live = {each["id"]: each for each in result["findings"]}
     offline = findings([catalogue.BUILT_IN[name] for name in CHECKS], objects, now=datetime.now(UTC))
     assert {(each["id"], each["code"], each.get("caused_by")) for each in live.values()} == {
@@ -29,14 +28,42 @@ def test_a_broken_cluster_gives_the_same_roots_live_as_offline(cluster):
     assert root_of["etcd"]["resource"]["name"] == "m1"
     assert root_of["machine-config"]["resource"] == {"kind": "PodDisruptionBudget", "namespace": "shop", "name": "cart"}
 
+
+def test_all_checks_are_gentle_with_a_server_even_in_an_outage(cluster, proxy):
+    lost_nodes = [node(f"lost-{number}", down()) for number in range(15)]
+    cluster.load([*(data for data in broken_cluster() if data["kind"] != "Service"), *lost_nodes])
+    metadata_only = set()
+
+    def note_the_form(exchange):
+        if "PartialObjectMetadata" in exchange.headers["Accept"]:
+            metadata_only.add(exchange.path)
+        exchange.forward()
+
+    proxy.on(".", note_the_form)
+    with cluster.recording() as events:
+        result = run_job("check_info", checks=["all"], **proxy.connection("admin"))
+    assert {"node_not_ready", "drain_failed"} <= {each["code"] for each in result["findings"]}
     requests = Counter(event["requestURI"] for event in events)
-    # The budgets are read again when a drain has failed, so that the set health needs no such request otherwise.
-    assert [uri for uri, count in requests.items() if count > 1 and "poddisruptionbudgets" not in uri] == []
-    queries = [(urlsplit(uri).path, parse_qs(urlsplit(uri).query)) for uri in requests]
-    assert all("fieldSelector" in query for path, query in queries if path.endswith("/pods"))
-    assert [query["labelSelector"] for path, query in queries if path.endswith("/clusterserviceversions")] == [
-        ["!olm.copiedFrom"]
-    ]
+    assert [uri for uri, count in requests.items() if count > 1] == []
+
+    whole_objects = {}
+    for uri in (event["requestURI"] for event in events if event["verb"] == "list"):
+        query = dict(parse_qsl(urlsplit(uri).query))
+        assert "limit" in query, uri
+        if uri not in metadata_only:
+            whole_objects.setdefault(urlsplit(uri).path, []).append(query)
+    across_namespaces = whole_objects.pop("/api/v1/pods")
+    assert len(across_namespaces) > len(lost_nodes)
+    for query in across_namespaces:
+        assert (query["fieldSelector"].partition("=")[0], query["resourceVersion"]) == ("spec.nodeName", "0")
+    assert [path for path, queries in whole_objects.items() if len(queries) > 1 and not path.endswith("/pods")] == []
+    (versions,) = whole_objects[f"/apis/{OLM}/clusterserviceversions"]
+    assert versions["labelSelector"] == "!olm.copiedFrom"
+    (namespaces,) = whole_objects["/api/v1/namespaces"]
+    assert namespaces["fieldSelector"] == "status.phase=Terminating"
+    never_whole = {"configmaps", "customresourcedefinitions", "endpoints", "machineconfigs", "secrets", "services"}
+    assert never_whole.isdisjoint(path.rpartition("/")[2] for path in whole_objects)
+    assert all("fieldSelector" in uri for uri in metadata_only if "/pods" in uri)
 
 
 def cordoned(cluster):

@@ -16,7 +16,6 @@ from ..._model.source import Read
 from .pod_trouble import Trouble, trouble_of
 
 _UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed"
-_MOST_NODES_READ_SINGLY = 10
 _RUN_OF_A_CRON_JOB = re.compile(r"(.+)-[0-9]{8,10}")
 
 
@@ -83,17 +82,17 @@ def unwell_pods(namespace: str | None) -> Read:
 def pods_on(cluster: Cluster, nodes: Collection[str]) -> list[Read]:
     """Starts and gives the reads of the unfinished pods on some nodes.
 
-    A server goes through all of its pods for each such request, so for many nodes one request is the gentler way.
+    A server's cache has its pods by node, for the kubelets. In etcd, it would go through all pods for each node.
     """
     wanted = frozenset(filter(SUBDOMAIN.fullmatch, nodes))
 
     def if_wanted(data: Json) -> Pod | None:
         return Pod.of(data) if text_at(data, "spec", "nodeName") in wanted else None
 
-    if len(wanted) > _MOST_NODES_READ_SINGLY:
-        reads = [Read(PODS, field_selector=_UNFINISHED, reduce=if_wanted)]
+    if cluster.server is None:
+        reads = [Read(PODS, field_selector=_UNFINISHED, reduce=if_wanted)] if wanted else []
     else:
         selectors = [f"spec.nodeName={name},{_UNFINISHED}" for name in sorted(wanted)]
-        reads = [Read(PODS, field_selector=selector, reduce=Pod.of) for selector in selectors]
+        reads = [Read(PODS, field_selector=selector, reduce=Pod.of, from_cache=True) for selector in selectors]
     cluster.start(reads)
     return reads
