@@ -16,6 +16,7 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._validation im
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
+CONSOLE = {"ANSIBLE_STDOUT_CALLBACK": "fleetward.openshift.fleet"}
 
 
 def run_job(module, check_mode=False, diff=False, **args):
@@ -35,6 +36,8 @@ def environment(**extra):
         **inherited,
         "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
         "ANSIBLE_CONFIG": str(ROOT / "ansible.cfg"),
+        # It prints the most, so tests can count tasks and look for leaked secrets. CONSOLE chooses the clone's own.
+        "ANSIBLE_STDOUT_CALLBACK": "default",
         "ANSIBLE_NOCOLOR": "1",
         "KUBECONFIG": "/nonexistent/kubeconfig",
         **{name: str(value) for name, value in extra.items()},

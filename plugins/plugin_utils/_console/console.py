@@ -1,0 +1,140 @@
+"""Decides what is said, and when, while one of the collection's playbooks runs."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from ansible import constants
+
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import counted, one_line
+from .._report.verdict import listing
+from .results import failure_message
+from .rollout import CONFIRM, PLAN, Rollout
+from .screen import Screen
+from .steps import STEPS, WRITE, Step
+
+FAILURES_SHOWN = 20
+"""For each task. The hosts of any more are counted and named together."""
+
+_EXPLAIN_THEMSELVES = ("fleetward.openshift.", "ansible.builtin.fail", "ansible.builtin.add_host")
+
+
+class Console:
+    def __init__(self, screen: Screen, forks: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._screen = screen
+        self._forks = forks
+        self._clock = clock
+        self._check_mode = False
+        self._is_running = False
+        self._step: Step | None = None
+        self._rollout: Rollout | None = None
+        self._messages_shown: set[str] = set()
+        self._failed_alike: list[str] = []
+        self._failed_unshown: list[str] = []
+
+    def start_play(self, *, check_mode: bool) -> None:
+        if check_mode and not self._check_mode:
+            self._screen.say("This is check mode, so no cluster is changed.")
+        self._check_mode, self._is_running = check_mode, True
+
+    def started(self, host: str, action: str, count_hosts: Callable[[], int]) -> None:
+        if action not in STEPS:
+            return
+        if self._step is None:
+            self._step = Step(STEPS[action], count_hosts(), self._clock())
+            if action == WRITE and self._rollout:
+                self._screen.say(self._rollout.begin_wave(self._clock()))
+            elif not self._is_in_wave and not self._screen.is_terminal:
+                self._screen.say(f"{self._step.heading()}...")
+        self._step.running.append(host)
+        self._show_progress(self._step)
+
+    def succeeded(self, host: str, action: str, read_result: Callable[[], Json]) -> None:
+        """Reading a result costs a copy of it, so a cluster's own is never read."""
+        self._finish(host, failed=False)
+        if action == PLAN:
+            self._planned(read_result())
+        elif action == CONFIRM and self._rollout:
+            self._confirmed(self._rollout, read_result())
+
+    def skipped(self, host: str) -> None:
+        self._finish(host, failed=False)
+
+    def failed(self, host: str, task: Any, result: Json, *, use_stderr: bool = False) -> None:
+        message = failure_message(result)
+        if not task.action.startswith(_EXPLAIN_THEMSELVES):
+            message = f"{one_line(task.get_name())}: {message}"
+        # A task that runs once for the whole fleet is given to a host that has nothing to do with it.
+        is_about_host = task.action in STEPS or not (task.run_once or host == "localhost")
+        if message in self._messages_shown:
+            self._failed_alike.append(host)
+        elif len(self._messages_shown) >= FAILURES_SHOWN:
+            self._failed_unshown.append(host)
+        else:
+            self._messages_shown.add(message)
+            label = f"FAILED {one_line(host)}" if is_about_host else "FAILED"
+            self._screen.say(f"{label}: {message}", constants.COLOR_ERROR, use_stderr=use_stderr)
+        self._finish(host, failed=True)
+
+    def show_diff(self, host: str, diff: str) -> None:
+        self._screen.say(f"Changes {'planned for' if self._check_mode else 'to'} {one_line(host)}:\n{diff}")
+
+    def end_step(self) -> None:
+        """Ansible does not say when a task has ended, so this is called when anything else starts."""
+        step, self._step = self._step, None
+        self._screen.clear_status()
+        self._count_unshown_failures()
+        if step and not self._is_in_wave:
+            self._screen.say(step.outcome(self._clock()))
+
+    def end_playbook(self) -> None:
+        self.end_step()
+        self._rollout, self._is_running = None, False
+
+    def cut_short(self) -> None:
+        """When the process ends before the playbook has, say which clusters were being worked on."""
+        self._screen.clear_status()
+        self._count_unshown_failures()
+        places = [f"{self._rollout.wave_heading()}."] if self._rollout and self._is_in_wave else []
+        places += [self._step.where_it_stopped()] if self._step else []
+        if self._is_running and places:
+            self._screen.say(" ".join(["The run was cut short.", *places]), constants.COLOR_ERROR)
+
+    @property
+    def _is_in_wave(self) -> bool:
+        return bool(self._rollout and self._rollout.is_in_wave)
+
+    def _finish(self, host: str, *, failed: bool) -> None:
+        if self._step:
+            self._step.finish(host, failed=failed)
+            self._show_progress(self._step)
+
+    def _show_progress(self, step: Step) -> None:
+        now = self._clock()
+        if self._screen.is_terminal:
+            self._screen.show_status(step.progress(now))
+        elif step.take_turn_in_log(now):
+            self._screen.say(f"  {step.progress(now)}")
+
+    def _planned(self, result: Json) -> None:
+        # Under no_log the result is hidden, and each wave is then shown as plain steps.
+        self._rollout = Rollout(result["run"], self._forks, check_mode=self._check_mode) if "run" in result else None
+        if self._rollout:
+            self._screen.say(self._rollout.heading())
+
+    def _confirmed(self, rollout: Rollout, result: Json) -> None:
+        has_failed = any(cluster["notes"] for cluster in result["clusters"].values())
+        self._screen.say(f"  {rollout.end_wave(result, self._clock())}", constants.COLOR_ERROR if has_failed else None)
+        if reason := rollout.reason_for_halt(result):
+            self._screen.say(reason, constants.COLOR_ERROR)
+
+    def _count_unshown_failures(self) -> None:
+        if self._failed_alike:
+            self._screen.say(f"FAILED in the same way: {listing(self._failed_alike)}", constants.COLOR_ERROR)
+        if self._failed_unshown:
+            others = f"{counted(len(self._failed_unshown), 'other host')}: {listing(self._failed_unshown)}"
+            self._screen.say(f"FAILED on {others}. The report says why, and so does -v.", constants.COLOR_ERROR)
+        self._messages_shown, self._failed_alike, self._failed_unshown = set(), [], []

@@ -1,0 +1,82 @@
+"""The progress of a remediation through its stages and waves, in words."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+
+from ...module_utils._model.data import Json
+from ...module_utils._text.display import counted, one_line
+from ...module_utils._text.durations import format_duration
+from .._report.verdict import listing
+from .steps import time_left
+
+PLAN = "fleetward.openshift._plan_rollout"
+CONFIRM = "fleetward.openshift._confirm_wave"
+"""The actions whose results say what the waves are, and how each has gone."""
+
+_NAMED_IN_A_WAVE = 6
+
+
+class Rollout:
+    def __init__(self, run: Json, forks: int, *, check_mode: bool) -> None:
+        """`run` is from the result of PLAN."""
+        self._waves: list[Json] = run["waves"]
+        self._settle: int = 0 if check_mode else run["settle"]
+        self._forks = forks
+        self._begun = 0
+        self._began = self._wave_began = 0.0
+        self.is_in_wave = False
+
+    def heading(self) -> str:
+        if not self._waves:
+            return "No cluster will be changed."
+        clusters = counted(_count_clusters(self._waves), "cluster")
+        stages = list(dict.fromkeys(wave["stage"] for wave in self._waves if wave["stage"]))
+        by_stage = f", by stage: {listing(stages, len(stages))}" if stages else ""
+        return f"Rolling out to {clusters} in {counted(len(self._waves), 'wave')}{by_stage}."
+
+    def begin_wave(self, now: float) -> str:
+        self._begun += 1
+        self._began, self._wave_began, self.is_in_wave = self._began or now, now, True
+        return self.wave_heading()
+
+    def wave_heading(self) -> str:
+        wave = self._waves[self._begun - 1]
+        traits = [f"stage {one_line(wave['stage'], 80)}"] if wave["stage"] else []
+        traits += ["canary"] if wave["canary"] else []
+        label = f" ({', '.join(traits)})" if traits else ""
+        return f"Wave {self._begun} of {len(self._waves)}{label}: {listing(wave['hosts'], _NAMED_IN_A_WAVE)}"
+
+    def end_wave(self, confirmed: Json, now: float) -> str:
+        """`confirmed` is the result of CONFIRM."""
+        self.is_in_wave = False
+        clusters = confirmed["clusters"]
+        failed = [host for host, cluster in clusters.items() if cluster["notes"]]
+        outcomes = Counter(action["outcome"] for cluster in clusters.values() for action in cluster["actions"])
+        changes = ", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items())) or "none"
+        verdict = f"Failed on {listing(failed)}" if failed else "Done"
+        line = f"{verdict} after {format_duration(now - self._wave_began)}. Changes: {changes}."
+        if confirmed["halted"] or self._begun == len(self._waves):
+            return line
+        done, total = _count_clusters(self._waves[: self._begun]), _count_clusters(self._waves)
+        return f"{line} {done} of {total} clusters done, {time_left(self._seconds_left(now))}."
+
+    def reason_for_halt(self, confirmed: Json) -> str | None:
+        waiting = self._waves[self._begun :]
+        if not confirmed["halted"] or not waiting:
+            return None
+        # The sentence is written for the entry of a cluster that was not reached.
+        reason = one_line(confirmed["halted"].replace(" before this cluster", "", 1), 500)
+        return f"{reason} Not started: {counted(len(waiting), 'wave')} with {counted(_count_clusters(waiting), 'cluster')}."
+
+    def _seconds_left(self, now: float) -> float:
+        """Waves differ in size. Each takes a turn for every `forks` of its clusters, and then the time to settle."""
+        turns = [math.ceil(len(wave["hosts"]) / self._forks) for wave in self._waves]
+        past, coming = turns[: self._begun], turns[self._begun :]
+        working = max(now - self._began - self._settle * len(past), 0)
+        return working / sum(past) * sum(coming) + self._settle * len(coming)
+
+
+def _count_clusters(waves: list[Json]) -> int:
+    return sum(len(wave["hosts"]) for wave in waves)
