@@ -20,6 +20,7 @@ FAILURES_SHOWN = 20
 """For each task. The hosts of any more are counted and named together."""
 
 _EXPLAIN_THEMSELVES = ("fleetward.openshift.", "ansible.builtin.fail", "ansible.builtin.add_host")
+_ALWAYS_RUN_ONCE = ("ansible.builtin.add_host", "ansible.builtin.pause")
 
 
 class Console:
@@ -28,17 +29,15 @@ class Console:
         self._forks = forks
         self._clock = clock
         self._check_mode = False
-        self._is_running = False
         self._step: Step | None = None
         self._rollout: Rollout | None = None
-        self._messages_shown: set[str] = set()
-        self._failed_alike: list[str] = []
+        self._hosts_by_failure: dict[str, list[str]] = {}
         self._failed_unshown: list[str] = []
 
     def start_play(self, *, check_mode: bool) -> None:
         if check_mode and not self._check_mode:
             self._screen.say("This is check mode, so no cluster is changed.")
-        self._check_mode, self._is_running = check_mode, True
+        self._check_mode = check_mode
 
     def started(self, host: str, action: str, count_hosts: Callable[[], int]) -> None:
         if action not in STEPS:
@@ -68,13 +67,13 @@ class Console:
         if not task.action.startswith(_EXPLAIN_THEMSELVES):
             message = f"{one_line(task.get_name())}: {message}"
         # A task that runs once for the whole fleet is given to a host that has nothing to do with it.
-        is_about_host = task.action in STEPS or not (task.run_once or host == "localhost")
-        if message in self._messages_shown:
-            self._failed_alike.append(host)
-        elif len(self._messages_shown) >= FAILURES_SHOWN:
+        is_about_host = not task.run_once and task.action not in _ALWAYS_RUN_ONCE
+        if message in self._hosts_by_failure:
+            self._hosts_by_failure[message].append(host)
+        elif len(self._hosts_by_failure) >= FAILURES_SHOWN:
             self._failed_unshown.append(host)
         else:
-            self._messages_shown.add(message)
+            self._hosts_by_failure[message] = [host]
             label = f"FAILED {one_line(host)}" if is_about_host else "FAILED"
             self._screen.say(f"{label}: {message}", constants.COLOR_ERROR, use_stderr=use_stderr)
         self._finish(host, failed=True)
@@ -92,7 +91,7 @@ class Console:
 
     def end_playbook(self) -> None:
         self.end_step()
-        self._rollout, self._is_running = None, False
+        self._rollout = None
 
     def cut_short(self) -> None:
         """When the process ends before the playbook has, say which clusters were being worked on."""
@@ -100,7 +99,7 @@ class Console:
         self._count_unshown_failures()
         places = [f"{self._rollout.wave_heading()}."] if self._rollout and self._is_in_wave else []
         places += [self._step.where_it_stopped()] if self._step else []
-        if self._is_running and places:
+        if places:
             self._screen.say(" ".join(["The run was cut short.", *places]), constants.COLOR_ERROR)
 
     @property
@@ -132,9 +131,10 @@ class Console:
             self._screen.say(reason, constants.COLOR_ERROR)
 
     def _count_unshown_failures(self) -> None:
-        if self._failed_alike:
-            self._screen.say(f"FAILED in the same way: {listing(self._failed_alike)}", constants.COLOR_ERROR)
+        for first, *others in self._hosts_by_failure.values():
+            if others:
+                self._screen.say(f"FAILED in the same way as {one_line(first)}: {listing(others)}", constants.COLOR_ERROR)
         if self._failed_unshown:
             others = f"{counted(len(self._failed_unshown), 'other host')}: {listing(self._failed_unshown)}"
             self._screen.say(f"FAILED on {others}. The report says why, and so does -v.", constants.COLOR_ERROR)
-        self._messages_shown, self._failed_alike, self._failed_unshown = set(), [], []
+        self._hosts_by_failure, self._failed_unshown = {}, []

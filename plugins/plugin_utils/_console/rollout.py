@@ -68,7 +68,8 @@ class Rollout:
             return None
         # The sentence is written for the entry of a cluster that was not reached.
         reason = one_line(confirmed["halted"].replace(" before this cluster", "", 1), 500)
-        return f"{reason} Not started: {counted(len(waiting), 'wave')} with {counted(_count_clusters(waiting), 'cluster')}."
+        clusters = counted(_count_clusters(waiting), "cluster")
+        return f"{reason} Not started: {counted(len(waiting), 'wave')} with {clusters}."
 
     def _seconds_left(self, now: float) -> float:
         """Waves differ in size. Each takes a turn for every `forks` of its clusters, and then the time to settle."""

@@ -13,7 +13,6 @@ from .._report.verdict import listing
 class Wording:
     doing: str
     done: str
-    noun: str = "cluster"
 
 
 WRITE = "fleetward.openshift._apply_changes"
@@ -22,7 +21,6 @@ STEPS = {
     WRITE: Wording("Remediating", "Remediated"),
     "fleetward.openshift._identify_cluster": Wording("Identifying", "Identified"),
     "fleetward.openshift._undo_cluster": Wording("Undoing changes on", "Finished with"),
-    "fleetward.openshift.journal_info": Wording("Reading", "Read", "journal"),
 }
 """By the task's action."""
 
@@ -51,7 +49,7 @@ class Step:
             self.failed += [host] if failed else []
 
     def heading(self) -> str:
-        return f"{self.wording.doing} {counted(self.total, self.wording.noun)}"
+        return f"{self.wording.doing} {counted(self.total, 'cluster')}"
 
     def progress(self, now: float) -> str:
         parts = [f"{len(self.done)} of {self.total} done"]
@@ -75,7 +73,7 @@ class Step:
         return True
 
     def outcome(self, now: float) -> str:
-        count, took = counted(len(self.done), self.wording.noun), format_duration(now - self.began)
+        count, took = counted(len(self.done), "cluster"), format_duration(now - self.began)
         if not self.failed:
             return f"{self.wording.done} {count} in {took}."
         succeeded = len(self.done) - len(self.failed)
