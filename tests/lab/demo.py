@@ -1,72 +1,200 @@
-"""`make demo`: audit a lab that has the bugs, fix it, show that it is clean, and diagnose a failed install."""
+"""`make demo`: a tour of an audit, a remediation, an undo and a diagnosis. It checks each thing that it claims.
 
+python -m lab.demo [FOLDER], where FOLDER takes the reports.
+"""
+
+import json
+import shlex
 import signal
 import subprocess
 import sys
 import tempfile
+import textwrap
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from . import crds, fleet, openshift
-from .cluster import Cluster
+import yaml
 
-REPORTS = Path("fleetward-reports") / f"demo-{datetime.now():%Y%m%dT%H%M%S}"
+from . import demo_fleet, fleet, openshift
+from .api import object_path
+from .cluster import Cluster, LabError
+
+CLONE = Path(__file__).parents[2]
+WIDTH = 100
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def heading(text):
-    print(f"\n{'=' * 100}\n{text}\n{'=' * 100}", flush=True)
+def chapter(title, text):
+    print(f"\n\n{title}\n{'=' * len(title)}\n{textwrap.fill(text, WIDTH)}\n", flush=True)
 
 
-def play(playbook, folder, *flags, expect=0):
-    arguments = [*map(str, flags), f"fleetward.openshift.{playbook}", "-e", f"fleetward_report_dir={REPORTS / folder}"]
-    print("$ ansible-playbook", *arguments, flush=True)
-    command = [Path(sys.executable).with_name("ansible-playbook"), *arguments]
-    status = subprocess.run(command, stdin=subprocess.DEVNULL).returncode
-    if status != expect or not (REPORTS / folder / "fleet.json").exists():
+def confirm(claim, holds):
+    if not holds:
+        sys.exit(f"The demo stopped, since this is not so: {claim}")
+    print(textwrap.fill(claim, WIDTH, initial_indent="Verified: ", subsequent_indent=" " * 10), flush=True)
+
+
+def play(playbook, folder, *flags, expect=0, **variables):
+    """Run a playbook as a user would, and return each cluster's entry in its report."""
+    words = ["ansible-playbook", f"fleetward.openshift.{playbook}", *map(str, flags)]
+    settings = [["-e", f"{name}={value}"] for name, value in {**variables, "fleetward_report_dir": folder}.items()]
+    print("$", " \\\n    ".join(map(shlex.join, [words, *settings])), end="\n\n", flush=True)
+    command = [Path(sys.executable).with_name(words[0]), *words[1:], *(word for pair in settings for word in pair)]
+    with subprocess.Popen(command, cwd=CLONE, stdin=subprocess.DEVNULL) as process:
+        try:
+            status = process.wait()
+        finally:
+            process.terminate()
+    report = CLONE / folder / "fleet.json"
+    if status != expect or not report.exists():
         sys.exit(f"The demo stopped: {playbook} exited with {status}, where {expect} and a report were expected.")
+    print(flush=True)
+    return json.loads(report.read_text())["clusters"]
 
 
-def show_machines(cluster):
-    print(f"\nThe Machines of {cluster.name}, as its API server prints them:")
-    rows = cluster.api.table(openshift.MACHINES)
-    for cells in ([name.upper() for name in rows[0]], *(row.values() for row in rows)):
-        print("".join(f"{cell or '':<22}" for cell in cells).rstrip(), flush=True)
+class Tour:
+    def __init__(self, lab, reports):
+        self.reports = reports
+        self.inventory = ("-i", fleet.start(lab, demo_fleet.clusters(), **demo_fleet.SETTINGS))
+        self.clusters = {name: Cluster(lab / name) for name in ("staging", "prod-east", "prod-west")}
+
+    @contextmanager
+    def recorded_writes(self):
+        """Yields a list that, after the block, has the cluster and the object of each write in the servers' logs."""
+        writes = []
+        with ExitStack() as stack:
+            logs = {name: stack.enter_context(cluster.recording()) for name, cluster in self.clusters.items()}
+            yield writes
+        for name, events in logs.items():
+            writes += [(name, event["objectRef"]["name"]) for event in events if event["verb"] not in ("get", "list")]
+
+    def staging(self):
+        """Its number of routers, and the zone that `oc get machines` would show."""
+        api = self.clusters["staging"].api
+        (machine,) = api.table(openshift.MACHINES)
+        return api.get(object_path(demo_fleet.router()))["spec"]["replicas"], machine["Zone"]
+
+    def audit(self):
+        chapter(
+            "1. Find what is wrong",
+            "An audit only reads. This one runs all the built-in checks but the one that reads Secrets, and a check"
+            " that a user wrote in YAML. Look for prod-east: it has four findings, but one problem.",
+        )
+        with self.recorded_writes() as writes:
+            found = play("audit", self.reports / "1-audit", *self.inventory, expect=2)
+        print("That last line is the exit status at work: a pipeline would stop here, since a cluster has an error.")
+        confirm("The servers logged no write.", not writes)
+        root, *symptoms = sorted(problems(found["prod-east"]), key=lambda finding: "caused_by" in finding)
+        confirm(
+            "A router that cannot start, a degraded operator and a failing version all lead to one cordoned node.",
+            root["code"] == "node_cordoned" and [finding.get("caused_by") for finding in symptoms] == [root["id"]] * 3,
+        )
+        return [(name, action["resource"]["name"]) for name, entry in found.items() for action in entry["actions"]]
+
+    def remediate(self, plan):
+        chapter(
+            "2. Fix it, under approval",
+            "The audit's report is also a plan. Given that plan, a remediation makes those changes and no others. It"
+            " tries a canary first, and saves each object before it writes.",
+        )
+        folder = self.reports / "2-remediate"
+        with self.recorded_writes() as writes:
+            fixes = ",".join(demo_fleet.SETTINGS["fleetward_fixes"])
+            approved = self.reports / "1-audit/fleet.json"
+            play("remediate", folder, *self.inventory, fleetward_approved=approved, fleetward_checks=fixes)
+        backups = list((CLONE / folder).glob("backup/*/*.json"))
+        confirm(
+            f"The servers logged the {len(plan)} approved changes and no other, and each has a backup.",
+            sorted(writes) == sorted(plan) and len(backups) == len(plan),
+        )
+        node = self.clusters["prod-east"].api.get(f"/api/v1/nodes/{demo_fleet.CORDONED_NODE}")
+        confirm(f"On prod-east, {demo_fleet.CORDONED_NODE} is no longer cordoned.", not node["spec"].get("unschedulable"))
+        confirm(
+            "On staging, the user's fix has asked for a second router, and a built-in one has labelled a Machine.",
+            self.staging() == (2, "us-central1-a"),
+        )
+
+    def audit_again(self):
+        chapter(
+            "3. See what has changed",
+            "A real cluster would now start the router, and its operators would recover. The lab has no scheduler or"
+            " operators, so the demo writes those three statuses itself. Then it compares a new audit with the first.",
+        )
+        demo_fleet.play_the_operators(self.clusters["prod-east"])
+        first = self.reports / "1-audit"
+        found = play("audit", self.reports / "3-audit", *self.inventory, fleetward_previous_report=first)
+        confirm("All three clusters are clean.", [entry["status"] for entry in found.values()] == ["clean"] * 3)
+
+    def undo(self):
+        chapter(
+            "4. Take it back",
+            "Suppose that staging was meant to stay as it was. An undo works from the remediation's backups, for a"
+            " user's fix as for a built-in one.",
+        )
+        only_staging, backups = ("--limit", "staging"), self.reports / "2-remediate"
+        with self.recorded_writes() as writes:
+            play("undo", self.reports / "4-undo", *self.inventory, *only_staging, fleetward_undo_from=backups)
+        confirm("Staging has one router again, and its Machine has no zone.", self.staging() == (1, None))
+        confirm("No other cluster was written to.", {cluster for cluster, _name in writes} == {"staging"})
 
 
-def tour(lab):
-    heading("Starting three real API servers that have the bugs. They are not OpenShift clusters.")
-    inventory = ("-i", fleet.up(lab))
-    show_machines(Cluster(lab / "prod-gcp"))
+def problems(entry):
+    return [finding for finding in entry["findings"] if finding["severity"] != "info"]
 
-    heading("1. Audit. It only reads, and it fails, since one cluster would drop a MachineConfig's passwd.")
-    play("audit", "1-audit", *inventory, expect=2)
 
-    heading("2. Remediate, doing only what that audit planned: a canary first, and a backup before each write.")
-    play("remediate", "2-remediate", *inventory, "-e", f"fleetward_approved={REPORTS / '1-audit/fleet.json'}")
-    show_machines(Cluster(lab / "prod-gcp"))
-
-    heading(
-        "3. Audit again. Only an upgrade fixes a CRD, so the lab now gives 'legacy' the one that an upgrade brings."
+def diagnose(reports):
+    chapter(
+        "5. Find out why an install failed",
+        "This needs no cluster, only the bootstrap node's journal. The installer saw nothing but a timeout.",
     )
-    crds.install(Cluster(lab / "legacy").api, crds.machine_config("declared"))
-    previous = f"fleetward_previous_report={REPORTS / '1-audit/fleet.json'}"
-    play("audit", "3-audit", *inventory, "-e", previous, "-e", "fleetward_fail_on=warning")
+    journal = {"bootstrap_journal_path": "examples/journals/failed-install.log", "bootstrap_journal_show": False}
+    (entry,) = play("diagnose_bootstrap", reports / "5-diagnose", **journal, fleetward_fail_on="never").values()
+    causes = [finding["code"] for finding in problems(entry)]
+    confirm(
+        "The Ignition version is named first, ahead of the timeout that it led to.",
+        causes[:1] == ["ignition_version"] and "control_plane_timeout" in causes,
+    )
+
+
+def tour(lab, reports):
+    chapter(
+        "A tour of fleetward.openshift",
+        "It starts three real Kubernetes API servers on this machine, dressed as OpenShift clusters that have faults."
+        " The first time, their programs are downloaded. The inventory gives each cluster these settings:",
+    )
+    settings = yaml.safe_dump(demo_fleet.SETTINGS, sort_keys=False, default_flow_style=None)
+    print(textwrap.indent(settings, "    "), end="", flush=True)
+    demo = Tour(lab, reports)
+    demo.remediate(plan=demo.audit())
+    demo.audit_again()
+    demo.undo()
+    diagnose(reports)
+
+
+def stop(number, _frame):
+    # A second Ctrl-C must not cut short the stopping of the servers.
+    for each in STOP_SIGNALS:
+        signal.signal(each, lambda *_: None)
+    print("\nStopping the demo and its servers.", flush=True)
+    sys.exit(128 + number)
+
+
+def main(folder=None):
+    reports = Path(folder).resolve() if folder else Path("fleetward-reports", f"demo-{datetime.now():%Y%m%dT%H%M%S}")
+    for number in STOP_SIGNALS:
+        signal.signal(number, stop)
+    with tempfile.TemporaryDirectory(prefix="fleetward-demo-") as lab:
+        try:
+            tour(Path(lab), reports)
+        except LabError as error:
+            sys.exit(f"The demo stopped. {error}")
+        finally:
+            fleet.down(Path(lab))
+    chapter("That was the tour", "The servers have stopped. Each run left a page; start with the first audit's:")
+    print(f"    {(CLONE / reports / '1-audit/fleet.html').as_uri()}\n")
+    print("`make lab-up` leaves a fleet running to try things on. README.md says how to audit your own clusters.")
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit("The demo was stopped."))
-    with tempfile.TemporaryDirectory(prefix="fleetward-demo-") as scratch:
-        try:
-            tour(Path(scratch))
-        finally:
-            fleet.down(Path(scratch))
-
-    heading("4. Diagnose a failed install from its bootstrap journal. This run fails too: it finds the fault.")
-    play(
-        "diagnose_bootstrap",
-        "4-diagnose",
-        "-e",
-        "bootstrap_journal_path=examples/journals/failed-install.log",
-        expect=2,
-    )
-    heading(f"The demo is over and the lab has stopped. Open {REPORTS / '1-audit/fleet.html'} to see a report.")
+    main(*sys.argv[1:])

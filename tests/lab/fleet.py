@@ -26,18 +26,29 @@ _AWS = [
 _LEGACY = [objects.infrastructure("GCP"), crds.machine_config("pruned")]
 
 CLUSTERS = {"prod-gcp": ("1.34", _GCP), "prod-aws": ("1.25", _AWS), "legacy": ("1.17", _LEGACY)}
+RIGHTS_OF_ALL_CHECKS = ("health.yml", "upgrade.yml", "housekeeping.yml")
 
 
 def wanted(name) -> WantedCluster:
     kubernetes, bugs = CLUSTERS[name]
-    return WantedCluster(name, kubernetes, openshift.rbac() + bugs)
+    return WantedCluster(name, kubernetes, openshift.rbac() + rights(*RIGHTS_OF_ALL_CHECKS) + bugs)
+
+
+def rights(*files):
+    """The objects of these files in examples/rbac."""
+    return [item for name in files for item in yaml.safe_load((openshift.RBAC / name).read_text())["items"]]
 
 
 def up(folder: Path, names=tuple(CLUSTERS)) -> Path:
     """Start the named clusters afresh, and return their inventory."""
+    return start(folder, [wanted(name) for name in names])
+
+
+def start(folder: Path, fleet: list[WantedCluster], **variables) -> Path:
+    """Returns an inventory that gives `variables` to every cluster."""
     down(folder)
     try:
-        running = clusters.create(folder, [wanted(name) for name in names])
+        running = clusters.create(folder, fleet)
     except BaseException:
         down(folder)
         raise
@@ -45,7 +56,7 @@ def up(folder: Path, names=tuple(CLUSTERS)) -> Path:
     for cluster in running:
         hosts[cluster.server.name] = {"fleetward_kubeconfig": str(cluster.server.kubeconfig("remediator"))}
     inventory = folder / "inventory.yml"
-    inventory.write_text(yaml.safe_dump({"openshift_clusters": {"hosts": hosts}}))
+    inventory.write_text(yaml.safe_dump({"openshift_clusters": {"hosts": hosts, "vars": variables}}, sort_keys=False))
     return inventory
 
 

@@ -133,7 +133,9 @@ class Console:
     def _count_unshown_failures(self) -> None:
         for first, *others in self._hosts_by_failure.values():
             if others:
-                self._screen.say(f"FAILED in the same way as {one_line(first)}: {listing(others)}", constants.COLOR_ERROR)
+                self._screen.say(
+                    f"FAILED in the same way as {one_line(first)}: {listing(others)}", constants.COLOR_ERROR
+                )
         if self._failed_unshown:
             others = f"{counted(len(self._failed_unshown), 'other host')}: {listing(self._failed_unshown)}"
             self._screen.say(f"FAILED on {others}. The report says why, and so does -v.", constants.COLOR_ERROR)
