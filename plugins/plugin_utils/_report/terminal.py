@@ -1,21 +1,23 @@
-"""The summary that closes a run. It fits 100 columns, stays short for any fleet, and counts what it leaves out."""
+"""The summary that closes a run. It wraps at 100 columns, stays short for any fleet, and counts what it leaves out."""
 
 from __future__ import annotations
 
 import re
 import textwrap
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
-from ...module_utils._text.display import one_line
+from ...module_utils._text.display import counted, one_line
 from . import changes, matrix, states, upgrades, words
 from .heat_map import Row, heat_map
 from .problems import Case, Problem, problems_of
 from .verdict import listing
 from .waiver_lines import waiver_lines
 
+T = TypeVar("T")
 Paint = Callable[[str, str], str]
 """Colours text for a status or a severity."""
 
@@ -28,18 +30,22 @@ _LINES = 5
 _MESSAGE_LENGTH = 360
 _REMEDY_LENGTH = 1200
 _GAP = "  "
-_COMMAND = re.compile(r"`[^`]+`")
-_LONGEST_WHOLE_COMMAND = 90
-_GLUE = "\N{NO-BREAK SPACE}"
+_COMMAND = re.compile(r"`[^`]{1,200}`")
+_ROOM_FOR_COMMAND = 88
+_MARK, _FILLER = "\x01", "\x00"
+"""Control characters, which are in no text that is shown."""
 
 
 def render(report: Json, width: int = WIDTH, paint: Paint = lambda text, _state: text) -> str:
-    """The totals come last, where they are still on the screen when the run ends."""
+    """The totals come last, where they are still on the screen when the run ends.
+
+    Only the table of clusters takes more than WIDTH, up to `width`, since longer lines of text are hard to read.
+    """
     problems = problems_of(report)
     blocks = [
         [words.title(report)],
-        _clusters(heat_map(report).rows, paint),
-        _headed("What to do first", _to_do(problems.to_do, paint)),
+        _clusters(heat_map(report).rows, width, paint),
+        _headed("What to do first", _to_do(problems.to_do, report, paint)),
         _headed("Not checked again", _short_list([*_absent(report), *map(_named, problems.unchecked)])),
         _headed("Where it can be applied", _short_list(_refusals(report))),
         _headed(words.upgrade_title(report), _short_list(_upgrade(report))),
@@ -53,7 +59,7 @@ def render(report: Json, width: int = WIDTH, paint: Paint = lambda text, _state:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def _clusters(rows: list[Row], paint: Paint) -> list[str]:
+def _clusters(rows: list[Row], table_width: int, paint: Paint) -> list[str]:
     """A small fleet is listed whole, and a large one by its worst clusters."""
     shown = rows if len(rows) <= _CLUSTERS else [row for row in rows[:_CLUSTERS] if row.state != "clean"]
     if not shown:
@@ -64,10 +70,10 @@ def _clusters(rows: list[Row], paint: Paint) -> list[str]:
         found = "not read" if row.was_not_read else row.findings
         table.append([one_line(row.name), status, one_line(row.version, 18), found, row.changes])
     columns = [column for column in zip(*table, strict=True) if any(column[1:])]
-    if _table_width(_natural_widths(columns)) > WIDTH:
+    if _table_width(_natural_widths(columns)) > table_width:
         # A cluster's whole name matters more than its version.
         columns = [column for column in columns if column[0] != "VERSION"]
-    widths = _widths(columns)
+    widths = _widths(columns, table_width)
     lines = []
     for number, cells in enumerate(zip(*columns, strict=True)):
         padded = [one_line(cell or "-", width).ljust(width) for cell, width in zip(cells, widths, strict=True)]
@@ -80,10 +86,10 @@ def _clusters(rows: list[Row], paint: Paint) -> list[str]:
     return lines
 
 
-def _widths(columns: Sequence[Sequence[str]]) -> list[int]:
+def _widths(columns: Sequence[Sequence[str]], table_width: int) -> list[int]:
     """The widest column gives way until the table fits."""
     widths = _natural_widths(columns)
-    while _table_width(widths) > WIDTH:
+    while _table_width(widths) > table_width:
         widths[widths.index(max(widths))] -= 1
     return widths
 
@@ -96,47 +102,97 @@ def _table_width(widths: list[int]) -> int:
     return sum(widths) + len(_GAP) * (len(widths) - 1)
 
 
-def _to_do(problems: list[Problem], paint: Paint) -> Iterator[str]:
+def _to_do(problems: list[Problem], report: Json, paint: Paint) -> Iterator[str]:
     for number, problem in enumerate(problems[:_PROBLEMS_IN_FULL], 1):
         severity = problem.severity.upper()
-        heading = _wrapped(f"{number}. {severity} {problem.title} ({problem.extent})", indent=0, hanging=3)
+        # With one case, the lines beneath say where it is and what it has led to.
+        extent = f" ({problem.extent})" if len(problem.cases) > 1 else ""
+        heading = _wrapped(f"{number}. {severity} {problem.title}{extent}", indent=0, hanging=3)
         yield "\n" + heading.replace(severity, paint(severity, problem.severity), 1)
         if problem.blinded_checks:
             yield _wrapped(f"Checks: {problem.blinded_checks}", indent=3)
         yield from _examples(problem)
+        if planned := _count_planned_fixes(problem, report):
+            share = f" for {planned} of them" if planned < len(problem.cases) else ""
+            yield _wrapped(f"A fix is planned{share}.", indent=3)
     if rest := problems[_PROBLEMS_IN_FULL:]:
         yield "\nAlso"
-        yield from _short_list(f"{problem.severity.upper()} {problem.title} ({problem.extent})" for problem in rest)
+        yield from _short_list(f"{problem.severity.upper()} {_named(problem)}" for problem in rest)
 
 
 def _examples(problem: Problem) -> Iterator[str]:
-    examples = problem.examples(_EXAMPLES)
+    """Clusters that would show the same sentence share one line."""
+    alike: dict[object, list[Case]] = {}
+    for case in problem.cases:
+        alike.setdefault(_likeness(case), []).append(case)
+    examples = replace(problem, cases=[cases[0] for cases in alike.values()]).examples(_EXAMPLES)
+    shown: list[Case] = []
+    shared_remedy = problem.only_remedy
     for case, following in zip(examples, [*examples[1:], None], strict=True):
-        message = one_line(words.described(case.finding), _MESSAGE_LENGTH)
-        novelty = words.novelty(case.finding) or ("new symptom" if case.is_new else "")
-        yield _wrapped(f"{case.cluster}: {f'({novelty}) ' if novelty else ''}{message}", indent=3)
-        if folded := _folded_beneath(case):
-            yield _wrapped(folded, indent=5)
+        cases = alike[_likeness(case)]
+        shown += cases
+        clusters = listing(list(dict.fromkeys(each.cluster for each in cases)))
+        yield _wrapped(f"{clusters}: {_sentence(case)}", indent=3)
+        yield from (_wrapped(line, indent=5) for line in _folded_beneath(case))
         remedy = case.finding["remedy"]
-        if remedy and (following is None or following.finding["remedy"] != remedy):
+        if remedy and not shared_remedy and (following is None or following.finding["remedy"] != remedy):
             yield _wrapped(f"Remedy: {remedy}", indent=3)
-    if left_out := len(problem.cases) - len(examples):
-        shown = {case.cluster for case in examples}
-        others = [name for name in problem.clusters if name not in shown]
+    if left_out := len(problem.cases) - len(shown):
+        named = {case.cluster for case in shown}
+        others = [name for name in problem.clusters if name not in named]
         yield _wrapped(f"... and {left_out} more{f', also on {listing(others)}' if others else ''}", indent=3)
+    if shared_remedy:
+        yield _wrapped(f"Remedy: {shared_remedy}", indent=3)
 
 
-def _folded_beneath(case: Case) -> str:
+def _likeness(case: Case) -> object:
+    """A case with findings beneath it is like no other."""
+    if case.symptoms or case.other_causes:
+        return id(case)
+    return words.described(case.finding), words.novelty(case.finding), str(case.finding["remedy"])
+
+
+def _sentence(case: Case) -> str:
+    message = one_line(words.described(case.finding), _MESSAGE_LENGTH)
+    novelty = words.novelty(case.finding) or ("new symptom" if case.is_new else "")
+    return f"({novelty}) {message}" if novelty else message
+
+
+def _folded_beneath(case: Case) -> Iterator[str]:
     if case.other_causes:
         others = listing([words.spaced(finding["code"]) for finding in case.other_causes])
-        return f"This is the likeliest cause. Also possible: {others}"
-    kinds = Counter(words.spaced(finding["code"]) for finding in case.symptoms)
-    named = [kind if count == 1 else f"{kind} ({count})" for kind, count in kinds.items()]
-    return f"Symptoms: {listing(named, _LINES)}" if named else ""
+        yield f"This is the likeliest cause. Also possible: {others}"
+    objects_by_code: dict[str, list[str]] = {}
+    for finding in case.symptoms:
+        resource = finding["resource"]
+        name = "/".join(filter(None, (resource.get("namespace"), resource.get("name")))) or resource["kind"]
+        # A cluster has one of these, and its name says nothing.
+        is_only_one = name in ("cluster", "version")
+        objects_by_code.setdefault(words.spaced(finding["code"]), []).append(resource["kind"] if is_only_one else name)
+    kinds = list(objects_by_code.items())
+    shown = _first_few(kinds)
+    for code, names in shown:
+        yield f"Symptom: {code} ({listing(names, _LINES)})"
+    if rest := kinds[len(shown) :]:
+        yield f"... and {counted(sum(len(names) for _code, names in rest), 'more symptom')}"
+
+
+def _count_planned_fixes(problem: Problem, report: Json) -> int:
+    def subject(cluster: str, item: Json) -> tuple[object, ...]:
+        return cluster, str(item.get("check")), words.resource_name(item["resource"])
+
+    planned = set()
+    for cluster in problem.clusters:
+        actions = report["clusters"][cluster]["actions"]
+        planned |= {subject(cluster, action) for action in actions if action["outcome"] == Outcome.PLANNED}
+    return sum(subject(case.cluster, case.finding) in planned for case in problem.cases)
 
 
 def _named(problem: Problem) -> str:
-    return f"{problem.title} ({problem.extent}): {listing(problem.clusters)}"
+    sizes = [counted(len(problem.cases), "finding")] if len(problem.cases) > 1 else []
+    sizes += [counted(problem.symptom_count, "symptom")] if problem.symptom_count else []
+    size = f" ({', '.join(sizes)})" if sizes else ""
+    return f"{problem.title}{size}, on {listing(problem.clusters)}"
 
 
 def _absent(report: Json) -> Iterator[str]:
@@ -195,17 +251,21 @@ def _headed(heading: str, lines: Iterable[str]) -> list[str]:
 
 def _short_list(items: Iterable[str]) -> list[str]:
     texts = list(items)
-    lines = [_wrapped(one_line(text, 2 * _MESSAGE_LENGTH)) for text in texts[:_LINES]]
-    return [*lines, f"  ... and {len(texts) - _LINES} more in fleet.html"] if len(texts) > _LINES else lines
+    shown = _first_few(texts)
+    lines = [_wrapped(one_line(text, 2 * _MESSAGE_LENGTH)) for text in shown]
+    return [*lines, f"  ... and {len(texts) - len(shown)} more in fleet.html"] if len(texts) > len(shown) else lines
+
+
+def _first_few(items: list[T]) -> list[T]:
+    """To say that one is left out would take as much room as to show it."""
+    return items if len(items) <= _LINES + 1 else items[:_LINES]
 
 
 def _wrapped(text: str, indent: int = 2, hanging: int = 4) -> str:
-    """A command that fits on a line stays on one, so that it can be copied."""
-    glued = _COMMAND.sub(_glued, one_line(text, _REMEDY_LENGTH))
+    """A command stays on one line, so that it can be copied. One word stands in for it while the text is wrapped."""
+    line = one_line(text, _REMEDY_LENGTH)
+    masked = _COMMAND.sub(lambda command: _MARK.ljust(min(len(command[0]), _ROOM_FOR_COMMAND), _FILLER), line)
     first, later = " " * indent, " " * (indent + hanging)
-    lines = textwrap.fill(glued, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
-    return lines.replace(_GLUE, " ")
-
-
-def _glued(command: re.Match[str]) -> str:
-    return command[0].replace(" ", _GLUE) if len(command[0]) <= _LONGEST_WHOLE_COMMAND else command[0]
+    lines = textwrap.fill(masked, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+    commands = iter(_COMMAND.findall(line))
+    return re.sub(_MARK, lambda _mark: next(commands), lines.replace(_FILLER, ""))

@@ -38,19 +38,20 @@ test     clean       4.21.3   -           1 planned
 
 What to do first
 
-1. ERROR CRD fields: pruned (1 finding on 1 cluster)
+1. ERROR CRD fields: pruned
    old: CustomResourceDefinition machineconfigs: MachineConfig.spec.config.passwd is pruned.
    Remedy: Upgrade the cluster.
 
-2. UNKNOWN CRD fields: task failed (on 1 cluster)
+2. UNKNOWN CRD fields: task failed
    edge: https://api.example.com:6443 refused the connection.
    Remedy: Put right the cause that is named, and run again.
 
 3. WARNING Machine labels: labels missing (6 findings on 1 cluster)
    prod: Machine openshift-machine-api/m-0: It lacks instance-type, region and zone.
    prod: Machine openshift-machine-api/m-1: It lacks instance-type, region and zone.
-   Remedy: Run the remediate playbook.
    ... and 4 more
+   Remedy: Run the remediate playbook.
+   A fix is planned.
 
 Where it can be applied
   MachineConfig.spec.config.passwd: usable on 2 of 4; not on old (4.4.33)
@@ -63,7 +64,12 @@ Changes: 7 planned."""
 
 def test_a_weekly_audit_has_its_roots_readiness_rollout_and_waivers():
     text = render(weekly())
-    assert "     Symptoms: node drain failed, pool degraded, operator degraded\n" in text
+    symptoms = re.findall(r"^     Symptom: (.*)", text, re.MULTILINE)
+    assert symptoms[:3] == [
+        "node drain failed (worker-1)",
+        "pool degraded (worker)",
+        "operator degraded (machine-config)",
+    ]
     assert block(text, "Upgrade to 4.19") == [
         "  Ready: c-0, c-2, c-3 and 4 more",
         "  Unknown: c-5, c-10, c-11",
@@ -93,7 +99,7 @@ def test_what_was_not_checked_again_is_not_clean():
     before = report(a=audited(fault("nodes", "down", "Node", "n")))
     text = render(since(before, report(a=audited(checks=["storage"]))))
     assert "clean" not in text
-    assert block(text, "Not checked again") == ["  Nodes: down (1 finding on 1 cluster): a"]
+    assert block(text, "Not checked again") == ["  Nodes: down, on a"]
 
 
 def test_colour_moves_no_column():
@@ -127,3 +133,27 @@ def test_a_command_and_a_long_name_stay_whole():
 def test_a_finding_names_its_object_though_the_message_has_that_word():
     found = fault("cluster_operators", "degraded", "ClusterOperator", "etcd", message="The etcd quorum is at risk.")
     assert "a: ClusterOperator etcd: The etcd quorum is at risk." in render(report(a=audited(found)))
+
+
+def test_a_command_that_is_longer_than_a_line_stays_whole():
+    command = "`oc -n openshift-machine-config-operator logs deployment/machine-config-controller -c machine-config`"
+    found = fault("nodes", "down", "Node", "n", remedy=f"Look at {command}, and then at `oc get pdb -A`.")
+    lines = render(report(a=audited(found))).splitlines()
+    assert [line.strip() for line in lines if "`" in line] == [f"{command}, and", "then at `oc get pdb -A`."]
+
+
+def test_clusters_with_the_same_sentence_share_a_line():
+    text = render(report(**{f"c-{number}": down("The login has expired.") for number in range(7)}, other=down()))
+    assert "   c-0, c-1, c-2 and 4 more: The login has expired.\n   other: https://" in text
+    assert "... and" not in text
+
+
+def test_a_fix_is_announced_only_where_it_is_planned():
+    planned, skipped = entry(finding(name="m-1")), entry(finding(name="m-2"), outcome="skipped")
+    assert "   A fix is planned for 1 of them.\n" in render(report(a=planned, b=skipped))
+    assert "A fix is planned" not in render(report(b=skipped))
+
+
+def test_a_wide_terminal_keeps_the_versions_beside_long_names():
+    fleet = report(**{"production-" * 6: entry(finding())})
+    assert ("VERSION" in render(fleet), "VERSION" in render(fleet, width=140)) == (False, True)
