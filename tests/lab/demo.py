@@ -109,7 +109,9 @@ class Tour:
             sorted(writes) == sorted(plan) and len(backups) == len(plan),
         )
         node = self.clusters["prod-east"].api.get(f"/api/v1/nodes/{demo_fleet.CORDONED_NODE}")
-        confirm(f"On prod-east, {demo_fleet.CORDONED_NODE} is no longer cordoned.", not node["spec"].get("unschedulable"))
+        confirm(
+            f"On prod-east, {demo_fleet.CORDONED_NODE} is no longer cordoned.", not node["spec"].get("unschedulable")
+        )
         confirm(
             "On staging, the user's fix has asked for a second router, and a built-in one has labelled a Machine.",
             self.staging() == (2, "us-central1-a"),

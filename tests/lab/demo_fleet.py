@@ -93,9 +93,7 @@ def _waiting_router():
 
 
 def _degraded_ingress():
-    message = (
-        'The "default" ingress controller reports Degraded=True: DeploymentReplicasAllAvailable=False'
-    )
+    message = 'The "default" ingress controller reports Degraded=True: DeploymentReplicasAllAvailable=False'
     status = {
         "conditions": [*objects.conditions(Available=True), _condition("Degraded", "True", "IngressDegraded", message)],
         "relatedObjects": [{"group": "", "resource": "namespaces", "name": _INGRESS}],
