@@ -29,8 +29,22 @@ HOSTILE = (
 
 
 def validate(report):
+    """The schema lets later releases add keys. Here, a key that it does not describe is an error too."""
     schema = json.loads((ROOT / "docs/fleet.schema.json").read_text())
+    _close(schema)
     jsonschema.Draft202012Validator(schema).validate(json.loads(json.dumps(report)))
+
+
+def _close(schema):
+    """A definition stays open, since others extend it. Each place that uses it is closed."""
+    for definition in schema.get("$defs", {}).values():
+        _close(definition)
+        definition.pop("unevaluatedProperties", None)
+    if "properties" in schema or "$ref" in schema:
+        schema["unevaluatedProperties"] = False
+    for inner in (*schema.get("properties", {}).values(), schema.get("items"), schema.get("additionalProperties")):
+        if inner:
+            _close(inner)
 
 
 def finding(check="machine_labels", severity="warning", name="m-0", code="labels_missing", **overrides):

@@ -3,6 +3,7 @@
 from lab import objects, openshift
 from support.ansible import ROOT
 from support.proxies import status
+from support.report import validate
 
 ROUTER = {
     "apiVersion": "operator.openshift.io/v1",
@@ -19,6 +20,7 @@ def texts(page, selector):
 def test_a_gather_reads_as_its_root_causes(playbooks, show):
     hosts = {"prod-east": {"fleetward_gather": ROOT / "examples/gather/prod-east"}}
     run = playbooks.run("audit", hosts, fleetward_checks="all", fleetward_target_version="4.19")
+    validate(run.report)
     page = show(run.report_dir / "fleet.html")
     assert [title.partition(":")[0] for title in texts(page, "#problems h3")] == [
         "Nodes",
@@ -46,6 +48,7 @@ def test_a_remediation_with_made_failed_and_skipped_changes(cluster, proxy, play
     )
     actions = run.report["clusters"]["prod"]["actions"]
     assert {action["outcome"] for action in actions} == {"applied", "failed", "skipped"}, run.output
+    validate(run.report)
 
     page = show(run.report_dir / "fleet.html", width=718)
     assert texts(page, "#changes summary")[0].startswith("Failed Delete Pod")

@@ -22,6 +22,8 @@ def test_the_schema_accepts_every_kind_of_entry_and_refuses_a_wrong_one():
     validate(MIXED)
     with pytest.raises(jsonschema.ValidationError):
         validate({**MIXED, "clusters": {"a": {**entry(), "status": "fine"}}})
+    with pytest.raises(jsonschema.ValidationError, match="'undescribed' was unexpected"):
+        validate({**MIXED, "clusters": {"a": entry(finding(undescribed=1))}})
 
 
 def test_totals():
