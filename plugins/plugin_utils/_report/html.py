@@ -61,7 +61,8 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(words=words, states=states, changes=changes, timeline=timeline, counted=counted)
+    environment.globals.update(words=words, states=states, changes=changes, matrix=matrix, timeline=timeline)
+    environment.globals["counted"] = counted
     environment.filters["with_commands"] = with_commands
     return environment.get_template("page.html.j2")
 

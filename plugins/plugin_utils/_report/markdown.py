@@ -183,11 +183,15 @@ def _not_made(report: Json) -> Iterator[str]:
 
 def _matrix(report: Json) -> Iterator[str]:
     versions = {name: words.version(entry) for name, entry in report["clusters"].items()}
+    questions = matrix.questions(report)
+    columns = [matrix.USABLE, matrix.REFUSED, matrix.UNKNOWN]
+    for state in (matrix.NOT_CHECKED, matrix.NOT_APPLICABLE):
+        if any(question.clusters(state) for question in questions):
+            columns.append(state)
     rows = []
-    for question in matrix.questions(report):
-        clusters = (question.clusters(state) for state in (matrix.USABLE, matrix.REFUSED, matrix.UNKNOWN))
-        rows.append([_code(question.name), *(_names(names, versions) for names in clusters)])
-    yield from _table(["Field or manifest", "Usable on", "Not usable on", "Unknown on"], rows)
+    for question in questions:
+        rows.append([_code(question.name), *(_names(question.clusters(state), versions) for state in columns)])
+    yield from _table(["Field or manifest", *(f"{matrix.LABELS[state].capitalize()} on" for state in columns)], rows)
 
 
 def _installs(report: Json) -> Iterator[str]:

@@ -15,8 +15,16 @@ from . import words
 USABLE = "ok"
 REFUSED = "error"
 UNKNOWN = "unknown"
+NOT_CHECKED = "skipped"
 NOT_APPLICABLE = "none"
-_WORST_FIRST = (REFUSED, UNKNOWN, USABLE, NOT_APPLICABLE)
+LABELS = {
+    REFUSED: "not usable",
+    UNKNOWN: "unknown",
+    NOT_CHECKED: "not checked",
+    USABLE: "usable",
+    NOT_APPLICABLE: "not applicable",
+}
+_WORST_FIRST = list(LABELS)
 
 
 class Answer(NamedTuple):
@@ -45,8 +53,10 @@ class Question:
 
     @property
     def tally(self) -> str:
-        asked = sum(len(self.clusters(state)) for state in (USABLE, REFUSED, UNKNOWN))
-        return f"usable on {len(self.clusters(USABLE))} of {asked}" if asked else "not applicable"
+        judged = sum(len(self.clusters(state)) for state in (USABLE, REFUSED, UNKNOWN))
+        if not judged:
+            return LABELS[self.state]
+        return f"usable on {len(self.clusters(USABLE))} of {judged + len(self.clusters(NOT_CHECKED))}"
 
 
 def questions(report: Json) -> list[Question]:
@@ -56,7 +66,7 @@ def questions(report: Json) -> list[Question]:
     asking = _checks_that_ask(entries.values())
     unread = []
     for name in sorted(entries, key=lambda name: _release(words.version(entries[name]))):
-        given = answers(entries[name])
+        given = _outcomes(entries[name])
         if not given and _could_not_answer(entries[name], asking):
             unread.append(name)
         for question, answer in given.items():
@@ -84,22 +94,26 @@ def _could_not_answer(entry: Json, asking: set[str]) -> bool:
 
 
 def answers(entry: Json) -> dict[str, Answer]:
-    """A file that is no manifest, such as a kustomization, was asked nothing. A note counts those."""
+    """By name, the fields and manifests that were checked. A kustomization, or a kind with no schema, was not."""
+    return {name: answer for name, answer in _outcomes(entry).items() if answer.state != NOT_CHECKED}
+
+
+def _outcomes(entry: Json) -> dict[str, Answer]:
     found = {_field_name(item["field"]): _answer(item) for item in entry.get("fields") or ()}
-    for item in entry.get("manifests") or ():
-        if item.get("verdict") != "not_checked":
-            found[str(item["name"])] = _answer(item)
+    found.update({str(item["name"]): _answer(item) for item in entry.get("manifests") or ()})
     return found
 
 
 def _answer(item: Json) -> Answer:
     if item.get("verdict") == "not_applicable":
-        state, verdict = NOT_APPLICABLE, ""
+        state = NOT_APPLICABLE
+    elif item.get("verdict") == "not_checked":
+        state = NOT_CHECKED
     elif item.get("usable") is None:
-        state, verdict = UNKNOWN, "unknown"
+        state = UNKNOWN
     else:
-        state, verdict = (USABLE, "usable") if item["usable"] else (REFUSED, "not usable")
-    return Answer(state, str(item.get("verdict") or verdict).replace("_", " "), str(item.get("reason") or ""))
+        state = USABLE if item["usable"] else REFUSED
+    return Answer(state, str(item.get("verdict") or LABELS[state]).replace("_", " "), str(item.get("reason") or ""))
 
 
 def _field_name(field: object) -> str:

@@ -2,7 +2,13 @@
 
 import pytest
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import changes, timeline, words
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import (
+    changes,
+    html,
+    markdown,
+    timeline,
+    words,
+)
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.heat_map import heat_map
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.matrix import questions
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.problems import problems_of
@@ -229,8 +235,24 @@ def test_the_matrix_orders_clusters_by_release_and_never_guesses():
         "Other.spec": [[], [], ["asked", "down"]],
         "a.b.io (v1) spec.x": [["asked"], [], ["down"]],
         "hosted.yaml": [[], [], ["down"]],
+        "kustomization.yaml": [[], [], ["down"]],
     }
     assert (found[0].name, found[0].tally) == (PASSWD, "usable on 2 of 4")
+
+
+def test_a_manifest_that_a_cluster_did_not_check_is_not_shown_as_usable_everywhere():
+    def judged(verdict, usable=None):
+        manifest = {"name": "a.yaml", "verdict": verdict, "usable": usable, "reason": "Why."}
+        return {**entry(), "fields": [], "manifests": [manifest]}
+
+    fleet = report(a=judged("accepted", True), b=judged("not_checked"), c=judged("not_applicable"))
+    (question,) = questions(fleet)
+    assert [answer.verdict for answer in question.clusters_by_answer] == ["not checked", "accepted", "not applicable"]
+    assert question.tally == "usable on 1 of 2"
+    assert questions(report(b=judged("not_checked")))[0].tally == "not checked"
+    for text in (html.render(fleet), markdown.render(fleet).lower()):
+        assert "not checked on" in text
+        assert "not applicable on" in text
 
 
 @pytest.mark.parametrize(
