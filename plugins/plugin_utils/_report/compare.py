@@ -37,6 +37,8 @@ def compared(report: Json, previous: Json, forget: Collection[str] = ()) -> Json
     for host, findings in before.items():
         if host not in entries and host not in forget and "all" not in forget:
             absent[host] = [{**finding, "stands": True} for finding in findings if remembered(host, finding)]
+            # These are listed once, so that a cluster which was down is not said to have had nothing wrong.
+            absent[host] += [finding for finding in findings if finding["severity"] == Severity.UNKNOWN]
     return document.rebuilt(report, entries, comparison_of(entries, previous["generated_at"], absent))
 
 

@@ -35,6 +35,7 @@ class Row:
     was_not_read: bool
     counts: Counter[str]
     """Its findings by their state."""
+    unchecked_errors: int
     cells: list[Cell]
     changes: str
 
@@ -95,6 +96,7 @@ def _row(name: str, entry: Json, checks: list[str]) -> Row:
         version=words.version(entry),
         was_not_read=was_not_read,
         counts=Counter(state for _check, state in found),
+        unchecked_errors=sum(finding["severity"] == Severity.ERROR for finding in states.not_checked_again(entry)),
         cells=cells,
         changes=words.tally((action["outcome"] for action in entry["actions"]), words.OUTCOMES),
     )
@@ -115,4 +117,4 @@ def _badness(row: Row) -> tuple[int, ...]:
     counts = row.counts
     is_in_doubt = bool(counts[Severity.UNKNOWN] or counts[states.UNCHECKED])
     amounts = (counts[state] for state in (Severity.WARNING, states.UNCHECKED, Severity.UNKNOWN, states.WAIVED))
-    return row.was_not_read, counts[Severity.ERROR], is_in_doubt, *amounts
+    return row.was_not_read, counts[Severity.ERROR] + row.unchecked_errors, is_in_doubt, *amounts

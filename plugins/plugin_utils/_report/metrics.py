@@ -71,7 +71,7 @@ def render(report: Json) -> str:
     for cluster in comparison.get("absent") or ():
         samples.add("cluster_absent", 1, cluster=cluster)
     for cluster, findings in (comparison.get("absent_findings") or {}).items():
-        _add_counts(samples, "unchecked_findings", cluster, _tally(filter(counts, findings)))
+        _add_unchecked(samples, cluster, findings)
     _add_waivers(samples, report.get("waivers") or [])
     return samples.text()
 
@@ -99,8 +99,12 @@ def _add_findings(samples: _Samples, cluster: str, entry: Json) -> None:
     _add_counts(samples, "findings", cluster, {**zeros, **unwaived})
     _add_counts(samples, "waived_findings", cluster, _tally(finding for finding in findings if finding.get("waiver")))
     _add_counts(samples, "new_findings", cluster, _tally(finding for finding in findings if finding.get("new")))
-    earlier = (finding for finding in entry.get("unchecked") or () if finding.get("stands") and counts(finding))
-    _add_counts(samples, "unchecked_findings", cluster, _tally(earlier))
+    _add_unchecked(samples, cluster, entry.get("unchecked") or [])
+
+
+def _add_unchecked(samples: _Samples, cluster: str, earlier: list[Json]) -> None:
+    standing = (finding for finding in earlier if finding.get("stands") and counts(finding))
+    _add_counts(samples, "unchecked_findings", cluster, _tally(standing))
 
 
 def _tally(findings: Iterable[Json]) -> Counter[tuple[str, str]]:

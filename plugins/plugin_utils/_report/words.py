@@ -61,7 +61,6 @@ class CheckTitles(dict[str, str]):
 
     def __init__(self, report: Json) -> None:
         super().__init__({CLUSTER: "Cluster", BOOTSTRAP: "Install", "undo": "Undo"})
-        self.update({check.id: check.title for check in BUILT_IN.values()})
         given = {}
         for entry in report["clusters"].values():
             for check, examined in (entry.get("examined") or {}).items():
@@ -69,7 +68,7 @@ class CheckTitles(dict[str, str]):
         self.update({check: one_line(text, 80) for check, text in given.items() if text and text != check})
 
     def __missing__(self, check: str) -> str:
-        return one_line(check, 80)
+        return BUILT_IN[check].title if check in BUILT_IN else one_line(check, 80)
 
     def of_finding(self, finding: Json) -> str:
         """What a kind of finding is called. A check with only one kind may use its own id as the code."""
@@ -134,10 +133,12 @@ def absent_clusters(report: Json) -> list[str]:
     """The hosts that only the previous report has, each with what was wrong there. The worst comes first."""
     comparison = report.get("comparison") or {}
     earlier = comparison.get("absent_findings") or {}
+    had = {name: Counter(map(states.of_finding, earlier.get(name, ()))) for name in comparison.get("absent") or ()}
     described = []
-    for name in sorted(comparison.get("absent") or (), key=lambda name: -len(earlier.get(name, ()))):
-        had = tally(map(states.of_finding, earlier.get(name, ())), FINDING_STATES)
-        described.append(f"{name} (it had {had})" if had else name)
+    for name in sorted(had, key=lambda name: [-had[name][state] for state in ("error", "unknown", "warning")]):
+        del had[name]["info"]
+        problems = tally(had[name], FINDING_STATES)
+        described.append(f"{name} (it had {problems})" if problems else name)
     return described
 
 

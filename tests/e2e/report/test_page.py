@@ -172,6 +172,17 @@ def test_what_was_not_checked_again_never_looks_clean(show):
     assert texts(page, "#unchecked h3") == ["Nodes: down"]
 
 
+def test_no_badge_runs_into_its_title(show):
+    before = report(a=audited(fault("nodes", "forbidden", "Node", None, "unknown"), finding()))
+    manifest = {"name": "a.yaml", "verdict": "not_applicable", "usable": None, "reason": "It is hosted."}
+    page = show(since(before, report(a={**audited(checks=["storage"]), "manifests": [manifest]})))
+    script = (
+        "all => all.map((b) => b.nextElementSibling.getBoundingClientRect().left - b.getBoundingClientRect().right)"
+    )
+    gaps = page.eval_on_selector_all("summary .badge", script)
+    assert (len(gaps), min(gaps) > 4) == (3, True)
+
+
 def test_no_state_is_told_by_colour_alone(show):
     script = "all => all.map((each) => [getComputedStyle(each, '::before').content, each.textContent.trim()])"
     marks = show(EVERYTHING).eval_on_selector_all(".mark, .cell.plain, .cell a", script)

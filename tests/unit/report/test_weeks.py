@@ -6,9 +6,24 @@ from datetime import timedelta
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._text.durations import format_time
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import junit, reader
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._report import junit, reader, words
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.heat_map import heat_map
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.publish import publish
-from support.report import NOW, PASSWD, audited, down, entry, fault, lost, pruned, report, validate, waiver, waiving
+from support.report import (
+    NOW,
+    PASSWD,
+    audited,
+    down,
+    entry,
+    fault,
+    lost,
+    pruned,
+    report,
+    since,
+    validate,
+    waiver,
+    waiving,
+)
 
 ERROR = fault("nodes", "node_not_ready", "Node", "worker-1")
 WARNING, NOTE = ({**ERROR, "severity": severity} for severity in ("warning", "info"))
@@ -182,3 +197,15 @@ def test_every_format_names_a_cluster_that_the_run_lacks_week_after_week(weeks):
         assert weeks.run(audited(id="id-2"))
         assert [name for name in weeks.done.files if "left-out" not in (weeks.folder / name).read_text()] == []
         assert "Node worker-1" in (weeks.folder / "junit.xml").read_text()
+
+
+def test_an_absent_cluster_is_not_said_to_have_had_nothing_wrong_when_it_was_down():
+    notes = audited(*({**NOTE, "id": f"note-{number}"} for number in range(3)))
+    fleet = since(report(notes=notes, down=down(), broken=audited(ERROR)), report(a=audited()))
+    assert words.absent_clusters(fleet) == ["broken (it had 1 error)", "down (it had 1 unknown)", "notes"]
+
+
+def test_errors_that_were_not_checked_again_keep_a_cluster_at_the_top():
+    before = report(one=audited(ERROR), two=audited(ERROR, fault("nodes", "node_not_ready", "Node", "worker-2")))
+    fleet = since(before, report(one=audited(ERROR), two=NARROW))
+    assert [row.name for row in heat_map(fleet).rows] == ["two", "one"]
