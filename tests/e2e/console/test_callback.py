@@ -101,18 +101,25 @@ def test_a_remediation_in_check_mode_shows_its_waves_and_diffs(cluster, playbook
 
 def test_a_terminal_shows_what_is_awaited_and_ctrl_c_says_where_the_run_was(playbooks):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        stuck = {"fleetward_connection": {"host": f"https://127.0.0.1:{silent.getsockname()[1]}", "api_key": "t"}}
+        stuck = {"fleetward_connection": {"host": f"https://127.0.0.1:{silent.getsockname()[1]}", "api_key": "a-token"}}
         command, _ = playbooks.command("audit", {"quick": GATHER, "stuck": stuck})
         terminal, its_end = pty.openpty()
         streams = {"stdin": subprocess.DEVNULL, "stdout": its_end, "stderr": its_end}
         env = environment(**CONSOLE, TERM="xterm")
-        with subprocess.Popen(command, cwd=playbooks.folder, env=env, start_new_session=True, **streams) as process:
+        as_from_a_shell = {"start_new_session": True, "preexec_fn": heed_ctrl_c}
+        with subprocess.Popen(command, cwd=playbooks.folder, env=env, **as_from_a_shell, **streams) as process:
             os.close(its_end)
             shown = read_until(terminal, "Checking: 1 of 2 done, waiting for stuck")
             os.killpg(process.pid, signal.SIGINT)
             shown += read_until(terminal, "Under way: stuck.")
+            silent.close()
         os.close(terminal)
     assert (process.returncode, "User interrupted execution" in shown) == (99, True), shown
+
+
+def heed_ctrl_c():
+    """Tests that were started in the background of a script inherit an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def read_until(terminal, text):
