@@ -21,6 +21,7 @@ FAILURES_SHOWN = 20
 
 _EXPLAIN_THEMSELVES = ("fleetward.openshift.", "ansible.builtin.fail", "ansible.builtin.add_host")
 _ALWAYS_RUN_ONCE = ("ansible.builtin.add_host", "ansible.builtin.pause")
+_REPORT_ROLE = "fleetward.openshift.fleet_report"
 
 
 class Console:
@@ -66,15 +67,13 @@ class Console:
         message = failure_message(result)
         if not task.action.startswith(_EXPLAIN_THEMSELVES):
             message = f"{one_line(task.get_name())}: {message}"
-        # A task that runs once for the whole fleet is given to a host that has nothing to do with it.
-        is_about_host = not task.run_once and task.action not in _ALWAYS_RUN_ONCE
         if message in self._hosts_by_failure:
             self._hosts_by_failure[message].append(host)
         elif len(self._hosts_by_failure) >= FAILURES_SHOWN:
             self._failed_unshown.append(host)
         else:
             self._hosts_by_failure[message] = [host]
-            label = f"FAILED {one_line(host)}" if is_about_host else "FAILED"
+            label = "FAILED" if _is_for_whole_fleet(task) else f"FAILED {one_line(host)}"
             self._screen.say(f"{label}: {message}", constants.COLOR_ERROR, use_stderr=use_stderr)
         self._finish(host, failed=True)
 
@@ -137,6 +136,11 @@ class Console:
                     f"FAILED in the same way as {one_line(first)}: {listing(others)}", constants.COLOR_ERROR
                 )
         if self._failed_unshown:
-            others = f"{counted(len(self._failed_unshown), 'other host')}: {listing(self._failed_unshown)}"
-            self._screen.say(f"FAILED on {others}. The report says why, and so does -v.", constants.COLOR_ERROR)
+            rest = f"{counted(len(self._failed_unshown), 'other host')}: {listing(self._failed_unshown)}"
+            self._screen.say(f"FAILED on {rest}. The report says why, and so does -v.", constants.COLOR_ERROR)
         self._hosts_by_failure, self._failed_unshown = {}, []
+
+
+def _is_for_whole_fleet(task: Any) -> bool:
+    """Ansible gives such a task to some host. The report's run_once is a template, which a callback may not see."""
+    return bool(task.run_once or task.action in _ALWAYS_RUN_ONCE or task.get_name().startswith(_REPORT_ROLE))
