@@ -9,7 +9,7 @@ items:
     metadata: {name: fleetward-upgrade}
     rules:
       - apiGroups: ['']
-        resources: [pods]
+        resources: [nodes, pods]
         verbs: [get, list]
       - apiGroups: [apiextensions.k8s.io]
         resources: [customresourcedefinitions]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .._model.findings import Finding, Resource, Severity
+from .._model.findings import Cause, Finding, Resource, Severity
 
 
 def with_roots(findings: Sequence[Finding]) -> list[Finding]:
     """The same findings in the same order, with `caused_by` on each symptom."""
+    findings = _with_effects_as_causes(findings)
     problems: dict[Resource, list[Finding]] = {}
     for finding in findings:
         if finding.severity in (Severity.ERROR, Severity.WARNING):
@@ -19,6 +20,21 @@ def with_roots(findings: Sequence[Finding]) -> list[Finding]:
         root = _root(finding, problems) if finding.causes else None
         linked.append(replace(finding, caused_by=root.id) if root else finding)
     return linked
+
+
+def _with_effects_as_causes(findings: Sequence[Finding]) -> list[Finding]:
+    """A finding that another names as its effect gets that one as its last cause."""
+    explained: dict[Resource, list[tuple[Cause, Finding]]] = {}
+    for finding in findings:
+        for effect in finding.effects:
+            explained.setdefault(effect.resource, []).append((effect, finding))
+    completed = []
+    for finding in findings:
+        for effect, source in explained.get(finding.resource, ()):
+            if not effect.codes or finding.code in effect.codes:
+                finding = replace(finding, causes=(*finding.causes, Cause(source.resource, (source.code,))))
+        completed.append(finding)
+    return completed
 
 
 def _root(symptom: Finding, problems: dict[Resource, list[Finding]]) -> Finding | None:

@@ -82,6 +82,8 @@ class Finding:
     blocks: Blocks = Blocks.NO_UPDATE
     causes: tuple[Cause, ...] = ()
     """The likeliest comes first. The engine follows the first one on which some check has made a finding."""
+    effects: tuple[Cause, ...] = ()
+    """The faults on other objects that this one explains, where only this one's data shows the link."""
     caused_by: str | None = None
     """The id of its root, which the engine fills in."""
     waiver: Json | None = field(default=None, compare=False)

@@ -13,19 +13,25 @@ from ..._model.operations import Approve
 from ..._model.request_errors import ClusterError
 from ..._model.source import Read
 from ..._text.display import counted
+from ..common.causes import unready_node
+from ..common.kinds import MACHINE_NAMESPACE
+from ..common.pod_trouble import POD_CODES
 from ..common.updates import UPDATE_READS, reason_not_to_fix, unless_updating
 from ..common.wording import describe, for_how_long, listed, oc, quoted
 from .facts import APPROVER_NAMESPACE, FACT_READS, read_facts
 from .hosts import Addresses, listed_nodes
-from .request import CHECK, NODE_PREFIX, REQUESTS, Refusal, Request, Signer, contents_of
-from .rules import NO_MACHINE, Facts, grounds_for_approval
+from .request import BOOTSTRAPPER, CHECK, NODE_PREFIX, REQUESTS, Refusal, Request, Signer, contents_of
+from .rules import NO_MACHINE, NODE_EXISTS, Facts, grounds_for_approval
 
 GRACE_PERIOD = 10 * 60
 _APPROVER_WINDOW = 60 * 60
 _APPROVER_MARGIN = 100
 _PENDING = Read(REQUESTS, reduce=Request.if_pending)
 _APPROVER = Resource("ClusterOperator", name="machine-approver")
-_APPROVER_FAULTS = Cause(_APPROVER, ("approver_over_limit", "operator_unavailable", "operator_degraded"))
+_APPROVER_FAULTS = (
+    Cause(_APPROVER, ("approver_over_limit", "operator_unavailable", "operator_degraded")),
+    Cause(Resource("Deployment", APPROVER_NAMESPACE, "machine-approver"), POD_CODES),
+)
 _APPROVER_LOG = oc("logs deployment/machine-approver -c machine-approver-controller", namespace=APPROVER_NAMESPACE)
 
 
@@ -68,10 +74,11 @@ def _decide(cluster: Cluster, nodes: Mapping[str, Addresses]) -> Iterator[Findin
         # A kubelet listens only for its newest request, so the wait is counted from its oldest.
         if not _is_overdue(cluster, requests[0]):
             continue
+        effects = _kept_out(verdict, requests[0], facts)
         if verdict.may_approve:
-            yield from _approvable(cluster, verdict, requests)
+            yield from _approvable(cluster, verdict, requests, effects)
         else:
-            yield _refused(cluster, verdict, requests)
+            yield _refused(cluster, verdict, requests, effects)
             yield Details(reasons={request.approval.resource: verdict.reason for request in requests})
 
 
@@ -96,10 +103,24 @@ def _severity(cluster: Cluster) -> Severity:
     return Severity.INFO if cluster.identity.installing else Severity.WARNING
 
 
-def _approvable(cluster: Cluster, verdict: Verdict, requests: Sequence[Request]) -> Iterator[Finding]:
+def _kept_out(verdict: Verdict, request: Request, facts: Facts | None) -> tuple[Cause, ...]:
+    """A kubelet asks as the bootstrapper only when it has no valid certificate, and so cannot join or report."""
+    if facts is None or not verdict.node or request.username != BOOTSTRAPPER:
+        return ()
+    effects = [unready_node(verdict.node)]
+    for machine in facts.machines:
+        if verdict.node.lower() in machine.internal_names:
+            resource = Resource("Machine", MACHINE_NAMESPACE, machine.name)
+            effects.append(Cause(resource, ("machine_not_running", "machine_node_missing")))
+    return tuple(effects)
+
+
+def _approvable(
+    cluster: Cluster, verdict: Verdict, requests: Sequence[Request], effects: tuple[Cause, ...]
+) -> Iterator[Finding]:
     oldest = requests[0]
     for request in requests:
-        causes = (Cause(oldest.approval.resource, ("request_pending",)), _APPROVER_FAULTS)
+        causes = (Cause(oldest.approval.resource, ("request_pending",)), *_APPROVER_FAULTS)
         yield Finding(
             CHECK,
             "request_pending",
@@ -109,11 +130,12 @@ def _approvable(cluster: Cluster, verdict: Verdict, requests: Sequence[Request])
             f"Add {CHECK} to fleetward_fixes and remediate, or run {oc('adm certificate approve', request.name)}."
             f" {_APPROVER_LOG} says why OpenShift has not approved it.",
             change=unless_updating(cluster, replace(request.approval, reason=verdict.reason)),
-            causes=(_APPROVER_FAULTS,) if request is oldest else causes,
+            causes=_APPROVER_FAULTS if request is oldest else causes,
+            effects=effects if request is oldest else (),
         )
 
 
-def _refused(cluster: Cluster, verdict: Verdict, requests: Sequence[Request]) -> Finding:
+def _refused(cluster: Cluster, verdict: Verdict, requests: Sequence[Request], effects: tuple[Cause, ...]) -> Finding:
     oldest = requests[0]
     message = f"{verdict.wish}{for_how_long(oldest.created, cluster.now)}. It cannot be approved here. {verdict.reason}"
     if len(requests) > 1:
@@ -125,7 +147,12 @@ def _refused(cluster: Cluster, verdict: Verdict, requests: Sequence[Request]) ->
             " If the node is yours, you can instead list it with its addresses in this check's option nodes, and add"
             f" {CHECK} to fleetward_fixes."
         )
-    return Finding(CHECK, "request_not_approvable", _severity(cluster), resource, message, remedy)
+    elif verdict.reason == NODE_EXISTS:
+        remedy += (
+            " A kubelet also asks in this way when its certificate has expired while its machine was off. If so, run"
+            f" {oc('adm certificate approve', requests[-1].name)}, and then approve its serving certificate."
+        )
+    return Finding(CHECK, "request_not_approvable", _severity(cluster), resource, message, remedy, effects=effects)
 
 
 def _other_signers(requests: Sequence[Request]) -> Finding:

@@ -23,6 +23,7 @@ _BOOTSTRAPPER_GROUPS = {
 }
 _CLOCK_SKEW = timedelta(seconds=10)
 _TIME_TO_JOIN = timedelta(hours=2)
+NODE_EXISTS = "A Node of that name exists already, and the request could be an attempt to take its place."
 NO_MACHINE = "No Machine stands for this node, and the option nodes does not list it."
 
 
@@ -99,7 +100,7 @@ def _voucher_for_new_node(request: Request, node: str, facts: Facts) -> str:
     if facts.reason_against_new_nodes:
         raise Refusal(facts.reason_against_new_nodes)
     if node in facts.node_names:
-        raise Refusal("A Node of that name exists already, and the request could be an attempt to take its place.")
+        raise Refusal(NODE_EXISTS)
     machine = _only([machine for machine in facts.machines if node.lower() in machine.internal_names])
     if machine is None:
         _listed_addresses(node, facts, "its InternalDNS address")

@@ -8,8 +8,12 @@ from datetime import datetime
 from ..._model.data import Condition, Json, conditions, dict_at, dig, list_at, text_at, time_at
 from ..._model.findings import Resource
 
+REBOOT_TIME = 60 * 60
+"""An update reboots each node, and a large server can take well over 15 minutes to come back."""
+
 _MACHINE_CONFIG = "machineconfiguration.openshift.io/"
 _CONTROL_PLANE_ROLES = ("node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane")
+_ARBITER_ROLE = "node-role.kubernetes.io/arbiter"
 _CORDON_TAINT = "node.kubernetes.io/unschedulable"
 
 
@@ -96,7 +100,26 @@ class Node:
 
     @property
     def is_control_plane(self) -> bool:
+        """An arbiter counts, since it holds the third vote in etcd of a two-node cluster."""
+        return self.runs_api_servers or _ARBITER_ROLE in self.labels
+
+    @property
+    def runs_api_servers(self) -> bool:
         return any(role in self.labels for role in _CONTROL_PLANE_ROLES)
+
+    @property
+    def is_out_of_service(self) -> bool:
+        return self.is_cordoned or not self.is_ready
+
+    @property
+    def is_rebooting(self) -> bool:
+        """Whether it is not ready while the Machine Config Operator updates it."""
+        return not self.is_ready and self.config.state == "Working"
+
+    @property
+    def ready_changed(self) -> datetime | None:
+        ready = self.condition("Ready")
+        return ready.since if ready else self.created
 
     @property
     def is_ready(self) -> bool:

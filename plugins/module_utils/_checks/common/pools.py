@@ -38,6 +38,11 @@ class Pool:
         return Resource("MachineConfigPool", name=self.name or None)
 
     @property
+    def is_control_plane(self) -> bool:
+        """No update of the cluster completes until such a pool has updated."""
+        return self.name in ("master", "arbiter")
+
+    @property
     def is_updating(self) -> bool:
         """Whether nodes are being moved to another configuration.
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..._model.check import Details
 from ..._model.cluster import Cluster
 from ..._model.data import Json, text_at
-from ..._model.findings import Finding, Resource
+from ..._model.findings import Cause, Finding, Resource
 from ..._model.source import Read
 from ..common.causes import behind_service, installed_by
 from ..common.kinds import SERVICES
@@ -46,11 +46,16 @@ _RULE = built_in("""
 def _decide(cluster: Cluster, settings: Json) -> Iterator[Finding | Details]:
     (read,) = _RULE.reads_for(settings)
     by_resource = {Resource.of(read.api.kind, data): data for data in cluster.objects(read)}
+    first_of_service: dict[tuple[str, str], Resource] = {}
     for item in _RULE.decide(cluster, settings):
         if isinstance(item, Finding) and item.code == _RULE.id:
             data = by_resource[item.resource]
             namespace, name = text_at(data, "spec", "service", "namespace"), text_at(data, "spec", "service", "name")
             causes = (*behind_service(cluster, namespace, name), *installed_by(data))
+            # One service can stand behind many APIs, and they are one problem.
+            first = first_of_service.setdefault((namespace, name), item.resource)
+            if name and first != item.resource:
+                causes = (*causes, Cause(first, (_RULE.id,)))
             item = replace(item, message=quoted(item.message, 600), causes=causes)
         yield item
 

@@ -14,17 +14,19 @@ from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
 from ..._model.kinds import STATIC_POD_OPERATORS
 from ..common.causes import failed_calls, named_workloads, names_in, out_of_service, unready_node
 from ..common.gaps import context
-from ..common.nodes import Node
+from ..common.nodes import REBOOT_TIME, Node
 from ..common.pods import unwell_pods
 from ..common.reads import ALL_NODES, OPERATORS
 from ..common.wording import describe, for_how_long, listed, oc, quoted, why
 from .frame import MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
+from .operands import implied_workloads
 
 CHECK = "cluster_operators"
 _KIND = "ClusterOperator"
 _UNAVAILABLE = "operator_unavailable"
 _DEGRADED = "operator_degraded"
 _NODE_BLAMED = "control_plane_node_not_ready"
+_CONTROL_PLANE_SET = "control-plane-machine-set"
 
 _UNREADY_MASTER = re.compile(r'node "([a-z0-9.-]{1,253})" not ready since')
 _POOL = re.compile(r"(?:MachineConfigPool|[Pp]ool) \"?([a-z0-9.-]{1,253})")
@@ -57,7 +59,8 @@ def _faults(operator: Json) -> list[Fault]:
 
 
 def lasting_fault(cluster: Cluster, operator: Json) -> Fault | None:
-    return next((fault for fault in _faults(operator) if cluster.has_lasted(fault.since, fault.grace_period)), None)
+    fault = next((each for each in _faults(operator) if cluster.has_lasted(each.since, each.grace_period)), None)
+    return None if fault is None or only_awaits_a_reboot(cluster, operator) else fault
 
 
 def _decide(cluster: Cluster, _settings: Json) -> Iterator[Finding]:
@@ -76,10 +79,32 @@ def _decide(cluster: Cluster, _settings: Json) -> Iterator[Finding]:
     for name, blaming in blamed.items():
         if name not in known:
             yield _unseen_node(name, blaming)
-    unready_masters = [node.name for node in nodes if node.is_control_plane and not node.is_ready] + list(blamed)
+    unready_masters = [*_unready_masters(nodes), *blamed]
     for operator, fault in broken:
         yield _finding(cluster, operator, fault, _causes(cluster, operator, nodes, unready_masters))
     yield from settling(CHECK, _KIND, recent)
+
+
+def only_awaits_a_reboot(cluster: Cluster, operator: Json) -> bool:
+    """An operator that only misses a node that is rebooting for an update gets as long as that node does."""
+    faults = _faults(operator)
+    # Any other operator that is unavailable has stopped serving. This one says so when a single node is away.
+    if not faults or (faults[0].code == _UNAVAILABLE and _name(operator) != _CONTROL_PLANE_SET):
+        return False
+    nodes: list[Node] = context(cluster, ALL_NODES)
+    if not any(node.is_rebooting for node in nodes):
+        return False
+    blamed = {cause.resource for cause in _causes(cluster, operator, nodes, _unready_masters(nodes))}
+    missed = [node for node in nodes if node.resource in blamed and not node.is_ready]
+    for node in missed:
+        began_with_it = node.ready_changed and all(each.since and each.since >= node.ready_changed for each in faults)
+        if not node.is_rebooting or not began_with_it or cluster.has_lasted(node.ready_changed, REBOOT_TIME):
+            return False
+    return bool(missed)
+
+
+def _unready_masters(nodes: Sequence[Node]) -> list[str]:
+    return [node.name for node in nodes if node.is_control_plane and not node.is_ready]
 
 
 def _finding(cluster: Cluster, operator: Json, fault: Fault, causes: Sequence[Cause]) -> Finding:
@@ -121,7 +146,7 @@ def _causes(cluster: Cluster, operator: Json, nodes: Sequence[Node], unready_mas
     words = names_in(text)
     node_names = {node.name for node in nodes}.union(unready_masters)
     blamed = [word for word in words if word in node_names]
-    if name == "control-plane-machine-set" and "UnavailableReplicas" in text:
+    if name == _CONTROL_PLANE_SET and "UnavailableReplicas" in text:
         # Its replicas are the control-plane nodes, and it counts those that are Ready.
         blamed += unready_masters
     causes = [Cause(Resource("Node", name=node), ("node_not_ready", _NODE_BLAMED)) for node in blamed]
@@ -133,6 +158,7 @@ def _causes(cluster: Cluster, operator: Json, nodes: Sequence[Node], unready_mas
         words += [f"router-{first or second}" for first, second in _ROUTER.findall(text)]
     causes += failed_calls(text)
     causes += named_workloads(cluster, _namespaces(operator), words)
+    causes += implied_workloads(name, text)
     causes += _missing_replicas(text, nodes)
     static_pod_kind = STATIC_POD_OPERATORS.get(f"openshift-{name}")
     if static_pod_kind and any(reason in text for reason in _ROLLOUT_REASONS):
@@ -145,8 +171,8 @@ def _causes(cluster: Cluster, operator: Json, nodes: Sequence[Node], unready_mas
 
 def _missing_replicas(text: str, nodes: Sequence[Node]) -> list[Cause]:
     """OpenShift's API and OAuth servers have one pod on each control-plane node, so the counts show the link."""
-    masters = [node for node in nodes if node.is_control_plane]
-    absent = [node for node in masters if node.is_cordoned or not node.is_ready]
+    masters = [node for node in nodes if node.runs_api_servers]
+    absent = [node for node in masters if node.is_out_of_service]
     if f" {len(absent)} of {len(masters)} requested instances are unavailable" not in text:
         return []
     return [cause for node in absent for cause in out_of_service(node)]

@@ -13,9 +13,10 @@ from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
 from ..._model.identity import is_installing
 from ..common.causes import failed_calls, names_in
 from ..common.gaps import context
-from ..common.reads import OPERATORS, VERSION
+from ..common.pods import unwell_pods
+from ..common.reads import ALL_NODES, OPERATORS, VERSION
 from ..common.wording import for_how_long, quoted, why
-from .cluster_operators import lasting_fault
+from .cluster_operators import lasting_fault, only_awaits_a_reboot
 from .frame import (
     HOUR,
     INSTALL_TIME,
@@ -62,21 +63,31 @@ def _progress(cluster: Cluster, version: Json) -> Iterator[Finding]:
         normal_code, stalled_code, blocks = "update_in_progress", "update_stalled", Blocks.NO_UPDATE
     progressing = condition(version, "Progressing")
     message = f"The cluster has been {doing}{for_how_long(since, cluster.now)}. {why(progressing)}"
-    if not has_overrun(cluster, since, time_allowed):
+    slow = _slow_operators(cluster, version) if stalled_code == "update_stalled" else None
+    if slow and quoted(slow.message) not in message:
+        message += f" {why(slow)}"
+    if not slow and not has_overrun(cluster, since, time_allowed):
         remedy = "Wait for it to end; `oc adm upgrade` shows how far it is."
         yield _finding(normal_code, Severity.INFO, message=message, remedy=remedy, blocks=blocks)
         return
-    causes = (Cause(_RESOURCE, ("version_failing",)), *_named_causes(progressing))
+    causes = (Cause(_RESOURCE, ("version_failing",)), *_named_causes(slow or progressing))
     yield _finding(
         stalled_code, Severity.WARNING, message=message, remedy=_LOOK_FURTHER, blocks=Blocks.ALL_UPDATES, causes=causes
     )
+
+
+def _slow_operators(cluster: Cluster, version: Json) -> Condition | None:
+    """Newer releases make Failing Unknown once an operator has taken 30 minutes to update, or machine-config 90."""
+    failing = condition(version, "Failing")
+    is_slow = failing and (failing.status, failing.reason) == ("Unknown", "SlowClusterOperator")
+    return failing if failing and is_slow and has_overrun(cluster, failing.since, 30 * MINUTE) else None
 
 
 def _failing(cluster: Cluster, version: Json) -> Iterator[Finding]:
     failing = condition(version, "Failing")
     if failing is None or failing.status != "True":
         return
-    if not cluster.has_lasted(failing.since, 30 * MINUTE) and not _names_a_lasting_fault(cluster, failing):
+    if not _has_failed_for_long(cluster, failing):
         yield from settling(CHECK, _RESOURCE.kind, [f"Failing{for_how_long(failing.since, cluster.now)}"])
         return
     yield _finding(
@@ -89,11 +100,15 @@ def _failing(cluster: Cluster, version: Json) -> Iterator[Finding]:
     )
 
 
-def _names_a_lasting_fault(cluster: Cluster, failing: Condition) -> bool:
-    """Failing can clear and return with each attempt, so its own age may understate how long an update has stuck."""
+def _has_failed_for_long(cluster: Cluster, failing: Condition) -> bool:
     named = set(names_in(failing.message))
     operators = [each for each in context(cluster, OPERATORS) if text_at(each, "metadata", "name") in named]
-    return any(lasting_fault(cluster, operator) for operator in operators)
+    # Failing can clear and return with each attempt, so its own age may understate how long an update has stuck.
+    if any(lasting_fault(cluster, operator) for operator in operators):
+        return True
+    if operators and all(only_awaits_a_reboot(cluster, operator) for operator in operators):
+        return False
+    return cluster.has_lasted(failing.since, 30 * MINUTE)
 
 
 def _named_causes(found: Condition | None) -> tuple[Cause, ...]:
@@ -156,11 +171,12 @@ CLUSTER_VERSION = health_check(
         " be retrieved.",
         decide=_decide,
         reads=(VERSION,),
-        may_read=(OPERATORS,),
+        may_read=(OPERATORS, ALL_NODES, unwell_pods(None)),
         codes={
             "version_failing": "Failing has been True for 30 minutes, or names an operator whose own fault has lasted.",
             "install_stalled": "The install has not completed in 2 hours.",
-            "update_stalled": "An update of the control plane has not completed in 4 hours.",
+            "update_stalled": "An update of the control plane has not completed in 4 hours, or has for 30 minutes been"
+            " called slower than expected by the cluster itself.",
             "release_not_accepted": "ReleaseAccepted has been False for 1 hour.",
             "version_invalid": "The ClusterVersion's spec is invalid.",
             "updates_not_retrieved": "RetrievedUpdates has been False for 1 hour.",

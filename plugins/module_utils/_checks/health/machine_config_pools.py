@@ -115,7 +115,7 @@ def _degraded(cluster: Cluster, pool: Pool) -> Finding | None:
     else:
         causes = (Cause(pool.resource, (_DRAIN_FAILED, _CONFIG_FAILED)),)
         remedy = f"See which nodes fail, and why, with {describe(pool.resource)}."
-    severity = Severity.ERROR if pool.name == "master" else Severity.WARNING
+    severity = Severity.ERROR if pool.is_control_plane else Severity.WARNING
     return Finding(
         CHECK, "pool_degraded", severity, pool.resource, message, remedy, blocks=Blocks.ALL_UPDATES, causes=causes
     )
@@ -123,12 +123,11 @@ def _degraded(cluster: Cluster, pool: Pool) -> Finding | None:
 
 def _paused(cluster: Cluster, pool: Pool) -> Finding:
     is_behind = pool.desired_config != pool.current_config and pool.machines != 0
-    is_control_plane = pool.name == "master"
     message = "It is paused, and holds back a newer configuration." if is_behind else "It is paused, and is up to date."
-    if is_control_plane:
+    if pool.is_control_plane:
         message += " No update of the cluster can complete until it is unpaused."
     # Pausing workers for the length of an update is how a canary or a control-plane-only update is done.
-    is_fault = is_control_plane or (is_behind and not cluster.identity.upgrading)
+    is_fault = pool.is_control_plane or (is_behind and not cluster.identity.upgrading)
     unpause = oc("""patch --type merge -p '{"spec":{"paused":false}}' machineconfigpool""", pool.name)
     return Finding(
         CHECK,
@@ -137,7 +136,7 @@ def _paused(cluster: Cluster, pool: Pool) -> Finding:
         pool.resource,
         message,
         f"When its nodes may reboot, run {unpause}.",
-        blocks=Blocks.ALL_UPDATES if is_control_plane else Blocks.NO_UPDATE,
+        blocks=Blocks.ALL_UPDATES if pool.is_control_plane else Blocks.NO_UPDATE,
     )
 
 
@@ -148,7 +147,7 @@ def _updating(cluster: Cluster, pool: Pool, nodes: Sequence[Node]) -> Finding:
         f"It has been updating{for_how_long(since, cluster.now)}, and {pool.updated_machines or 0} of its"
         f" {counted(pool.machines or 0, 'node')} have the new configuration."
     )
-    unavailable = [node for node in nodes if node.is_cordoned or not node.is_ready]
+    unavailable = [node for node in nodes if node.is_out_of_service]
     idle = [node for node in unavailable if node.config.is_settled]
     if not _has_stalled(cluster, pool, nodes, idle):
         remedy = f"Wait for it to end; {oc('get machineconfigpool', pool.name)} shows how far it is."

@@ -49,7 +49,7 @@ class Machine:
         return cls(
             resource=Resource.of("Machine", data),
             phase=text_at(data, "status", "phase"),
-            is_control_plane=role in ("master", "control-plane"),
+            is_control_plane=role in ("master", "control-plane", "arbiter"),
             node=text_at(data, "status", "nodeRef", "name"),
             created=time_at(data, "metadata", "creationTimestamp"),
             updated=time_at(data, "status", "lastUpdated"),

@@ -18,11 +18,11 @@ from ..._model.request_errors import ClusterError
 from ..._model.source import Read
 from ..._text.display import one_line
 from ..common.kinds import MACHINE_NAMESPACE, NODES
-from ..common.nodes import Node
+from ..common.nodes import REBOOT_TIME, Node
 from ..common.reads import ALL_NODES
 from ..common.updates import UPDATE_READS, reason_not_to_fix, unless_updating
 from ..common.wording import describe, for_how_long, listed, oc, why
-from .frame import HOUR, MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
+from .frame import MINUTE, NOT_APPLICABLE, SETTLING, health_check, not_applicable, settling
 
 CHECK = "nodes"
 _PRESSURES = {
@@ -72,15 +72,12 @@ def _decide(cluster: Cluster, to_uncordon: tuple[str, ...]) -> Iterator[Finding 
 
 
 def _not_ready(cluster: Cluster, node: Node) -> Finding | None:
-    ready = node.condition("Ready")
-    since = ready.since if ready else node.created
-    # An update reboots each node, and a large server can take well over 15 minutes to come back.
-    is_rebooting = node.config.state == "Working"
-    if not cluster.has_lasted(since, HOUR if is_rebooting else 15 * MINUTE):
+    ready, since = node.condition("Ready"), node.ready_changed
+    if not cluster.has_lasted(since, REBOOT_TIME if node.is_rebooting else 15 * MINUTE):
         return None
     role = "control-plane node" if node.is_control_plane else "node"
     message = f"The {role} has not been ready{for_how_long(since, cluster.now)}. {why(ready)}"
-    if is_rebooting:
+    if node.is_rebooting:
         message += " It was being updated."
     if node.is_cordoned:
         message += " It is cordoned."

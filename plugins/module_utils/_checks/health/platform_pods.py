@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ..._errors import InputError
 from ..._model.check import Check
@@ -14,7 +14,7 @@ from ..._text.display import counted, one_line
 from ..common.causes import has_labels, out_of_service, unready_node
 from ..common.gaps import Gaps, context
 from ..common.nodes import Node
-from ..common.pod_trouble import CRASH_LOOPING, NOT_READY, NOT_STARTING, UNSCHEDULABLE, Trouble
+from ..common.pod_trouble import CRASH_LOOPING, NOT_READY, NOT_STARTING, POD_CODES, UNSCHEDULABLE, Trouble
 from ..common.pods import Pod, unwell_pods
 from ..common.reads import ALL_NODES
 from ..common.wording import listed, oc
@@ -23,7 +23,7 @@ from .platform_namespaces import PLATFORM_NAMESPACES, unwell_platform_pods
 
 CHECK = "platform_pods"
 # Only one becomes the root, and in an outage thousands of pods could each blame hundreds of nodes.
-_MOST_CAUSES = 5
+_MOST_NODES_BLAMED = 5
 _STATES = {
     CRASH_LOOPING: "crash-looping",
     UNSCHEDULABLE: "unschedulable",
@@ -46,8 +46,7 @@ def _decide(cluster: Cluster, further_namespaces: tuple[str, ...]) -> Iterator[F
         if pod.trouble and not pod.deleted and cluster.has_lasted(pod.trouble.since, pod.trouble.grace_period):
             lasting.append((pod, pod.trouble))
     nodes: list[Node] = context(cluster, ALL_NODES) if lasting else []
-    unavailable = {node.name: node for node in nodes if node.is_cordoned or not node.is_ready}
-    unready = {name for name, node in unavailable.items() if not node.is_ready}
+    unready = {node.name for node in nodes if not node.is_ready}
     groups: dict[tuple[Resource, str], list[Pod]] = {}
     examples: dict[tuple[Resource, str], Trouble] = {}
     for pod, trouble in lasting:
@@ -56,7 +55,7 @@ def _decide(cluster: Cluster, further_namespaces: tuple[str, ...]) -> Iterator[F
             groups.setdefault((pod.workload, trouble.code), []).append(pod)
             examples.setdefault((pod.workload, trouble.code), trouble)
     for group, pods in groups.items():
-        yield _finding(pods, examples[group], _causes(pods, examples[group], unavailable))
+        yield _finding(pods, examples[group], _causes(pods, examples[group], nodes, unready))
     yield from gaps.findings
 
 
@@ -77,28 +76,39 @@ def _finding(pods: Sequence[Pod], trouble: Trouble, causes: Sequence[Cause]) -> 
     return Finding(CHECK, trouble.code, Severity.WARNING, first.workload, message, remedy, causes=tuple(causes))
 
 
-def _causes(pods: Sequence[Pod], trouble: Trouble, unavailable: Mapping[str, Node]) -> list[Cause]:
+def _causes(pods: Sequence[Pod], trouble: Trouble, nodes: Sequence[Node], unready: Collection[str]) -> list[Cause]:
     first = pods[0]
-    if all(pod.node in unavailable and not unavailable[pod.node].is_ready for pod in pods):
+    if all(pod.node in unready for pod in pods):
         return [unready_node(first.node)]
+    if trouble.code == NOT_READY and first.name.endswith(f"-guard-{first.node}"):
+        # A guard pod does nothing but probe the static pod on its node.
+        guarded = f"{first.name.removesuffix(f'-guard-{first.node}')}-{first.node}"
+        return [Cause(Resource("Pod", first.namespace, guarded), POD_CODES)]
     if trouble.code != UNSCHEDULABLE:
         return []
     verdict = trouble.explanation
     if "PersistentVolumeClaim" in verdict:
         return [Cause(Resource("PersistentVolumeClaim", first.namespace, claim)) for claim in first.claims]
-    # When the other nodes each hold a replica already, the one that is out of service is the one that it needs.
-    if "anti-affinity" not in verdict and "free ports" not in verdict:
-        return []
+    causes = []
+    for node in _nodes_it_needs(first, verdict, nodes)[:_MOST_NODES_BLAMED]:
+        causes += out_of_service(node)
+    return causes
+
+
+def _nodes_it_needs(pod: Pod, verdict: str, nodes: Sequence[Node]) -> list[Node]:
+    """The nodes that the scheduler would have used, by its own verdict, were they in service."""
     blames_unready = "node.kubernetes.io/unreachable" in verdict or "node.kubernetes.io/not-ready" in verdict
     blames_cordoned = "were unschedulable" in verdict
-    causes: list[Cause] = []
-    for node in unavailable.values():
-        is_blamed = (blames_unready and not node.is_ready) or (blames_cordoned and node.is_cordoned)
-        if is_blamed and has_labels(node.labels, first.node_selector):
-            causes += out_of_service(node)
-        if len(causes) >= _MOST_CAUSES:
-            break
-    return causes
+    if not blames_unready and not blames_cordoned:
+        return []
+    selected = [node for node in nodes if has_labels(node.labels, pod.node_selector)]
+    if "node-role.kubernetes.io/master" in verdict:
+        selected = [node for node in selected if not node.is_control_plane]
+    blamed = [
+        node for node in selected if (blames_unready and not node.is_ready) or (blames_cordoned and node.is_cordoned)
+    ]
+    others_hold_a_replica = "anti-affinity" in verdict or "free ports" in verdict
+    return blamed if others_hold_a_replica or len(blamed) == len(selected) else []
 
 
 PLATFORM_PODS = health_check(

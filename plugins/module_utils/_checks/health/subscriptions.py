@@ -31,6 +31,7 @@ _CATALOG_IN_ERROR = (
     re.compile(r"using catalogsource (?P<namespace>[a-z0-9-]+)/(?P<name>[a-z0-9.-]+)"),
     re.compile(r"using catalog (?P<name>[a-z0-9.-]+) \(in namespace (?P<namespace>[a-z0-9-]+)"),
 )
+_SUBSCRIPTION_IN_ERROR = re.compile(r"subscription ([a-z0-9.-]{1,253}) (?:exists|requires)")
 _CATALOG_GRACE_PERIOD = 10 * MINUTE
 _REMEDY_BY_CONDITION = {
     "InstallPlanFailed": "Put right what its install plan names, and then delete that plan so that OLM makes another.",
@@ -131,6 +132,11 @@ def _subscription(cluster: Cluster, subscription: Subscription) -> Finding | Non
                     Cause(Resource("CatalogSource", match["namespace"], match["name"]), ("catalog_not_ready",))
                 )
         causes.append(Cause(subscription.catalog, ("catalog_not_ready",)))
+        # OLM resolves a namespace as a whole, so each of its subscriptions gets the error of the one that is named.
+        named = min(_SUBSCRIPTION_IN_ERROR.findall(failure.message), default=None)
+        if named:
+            culprit = Resource("Subscription", subscription.resource.namespace, named)
+            causes.append(Cause(culprit, ("subscription_failed",)))
     resource = subscription.resource
     # Red Hat Advanced Cluster Management has a kind of the same name.
     command = oc("describe subscriptions.operators.coreos.com", resource.name, namespace=resource.namespace)

@@ -38,16 +38,19 @@ class Webhook:
     configuration: Resource | None = None
     service: Resource | None = None
     causes: tuple[Cause, ...] = ()
+    is_optional: bool = False
+    """Whether a request goes through when the webhook cannot be called."""
 
 
 def _webhooks_of(configuration: Json) -> list[Webhook]:
-    """Those that call a service, and fail a request when it is down."""
+    """Those that call a service."""
     resource, webhooks = Resource.of(text_at(configuration, "kind"), configuration), []
     for entry in list_at(configuration, "webhooks"):
         namespace, name = (text_at(entry, "clientConfig", "service", key) for key in ("namespace", "name"))
-        if NAMESPACE.fullmatch(namespace) and NAMESPACE.fullmatch(name) and entry.get("failurePolicy") != "Ignore":
-            service = Resource("Service", namespace, name)
-            webhooks.append(Webhook(text_at(entry, "name"), resource, service, tuple(installed_by(configuration))))
+        if NAMESPACE.fullmatch(namespace) and NAMESPACE.fullmatch(name):
+            service, causes = Resource("Service", namespace, name), tuple(installed_by(configuration))
+            is_optional = entry.get("failurePolicy") == "Ignore"
+            webhooks.append(Webhook(text_at(entry, "name"), resource, service, causes, is_optional))
     return webhooks
 
 
@@ -106,6 +109,9 @@ def _reported_failures(cluster: Cluster, verdict: Condition) -> Iterator[Failure
         service = Resource("Service", in_error[2], in_error[1]) if in_error else None
         # A webhook's name is unique only within its configuration.
         candidates = [each for each in known.get(name, ()) if service in (None, each.service)]
+        if candidates and all(each.is_optional for each in candidates):
+            continue
+        candidates = [each for each in candidates if not each.is_optional]
         is_certain = len({each.service for each in candidates}) == 1
         yield candidates[0] if is_certain else Webhook(name, service=service), explained(verdict.reason, error)
 
@@ -114,7 +120,7 @@ def _failures_of_services(gaps: Gaps) -> Iterator[Failure]:
     webhooks: list[Webhook] = []
     for read in _READ_BY_CONDITION.values():
         for of_configuration in gaps.objects(read) or ():
-            webhooks += of_configuration
+            webhooks += [webhook for webhook in of_configuration if not webhook.is_optional]
     services = list(dict.fromkeys(webhook.service for webhook in webhooks if webhook.service))
     # This makes the requests at once, and reports those that fail together.
     gaps.objects_of_all([Read(SERVICES, service.namespace, service.name) for service in services])

@@ -15,7 +15,7 @@ from ..._model.identity import MICROSHIFT
 from ..._model.kinds import CONFIG_MAPS
 from ..._model.source import Read
 from ..common.gaps import Gaps, context
-from ..common.reads import ALL_POOLS, OPERATORS, VERSION
+from ..common.reads import ALL_NODES, ALL_POOLS, OPERATORS, VERSION
 from ..common.wording import describe, for_how_long, listed, oc, why
 from .releases import Release, step_of
 from .remedies import advice_for
@@ -86,14 +86,29 @@ def _operator_causes(cluster: Cluster, operator: Resource, refusal: Condition) -
     if refusal.reason == "PoolUpdating":
         updating = [pool for pool in context(cluster, ALL_POOLS) if pool.holds("Updating")]
         return tuple(Cause(pool.resource, ("pool_degraded", "pool_stalled")) for pool in updating)
+    if "KubeletMinorVersion" in refusal.reason:
+        return tuple(Cause(pool, ("pool_paused", "pool_degraded", "pool_stalled")) for pool in _oldest_pools(cluster))
     return ()
+
+
+def _oldest_pools(cluster: Cluster) -> list[Resource]:
+    """The pools of the nodes whose kubelets trail the furthest."""
+    pools: dict[tuple[int, int], set[str]] = {}
+    for node in context(cluster, ALL_NODES):
+        if kubelet := Release.parse(node.kubelet_version):
+            pools.setdefault(kubelet.series, set()).add(node.config.pool)
+    oldest = sorted(pools[min(pools)]) if len(pools) > 1 else []
+    return [Resource("MachineConfigPool", name=name) for name in oldest]
 
 
 def _version_findings(cluster: Cluster, version: Json, by_operator: Mapping[str, Finding]) -> Iterator[Finding]:
     unmanaged = [entry for entry in list_at(version, "spec", "overrides") if dig(entry, "unmanaged") is True]
     if unmanaged:
         yield _overrides_finding(cluster, unmanaged)
-    for refusal in _separate_refusals(version):
+    refusals = _separate_refusals(version)
+    if not any(refusal.reason == "AdminAckRequired" for refusal in refusals):
+        yield from _unreported_gates(cluster)
+    for refusal in refusals:
         if refusal.reason == "ClusterVersionOverridesSet" and unmanaged:
             continue
         finding = Finding(
@@ -112,6 +127,25 @@ def _version_findings(cluster: Cluster, version: Json, by_operator: Mapping[str,
             yield _as_echo(finding, [by_operator[name] for name in named if name in by_operator])
         else:
             yield finding
+
+
+def _unreported_gates(cluster: Cluster) -> Iterator[Finding]:
+    """A gate holds even if the ClusterVersion names it only among other reasons, or its operator is not running."""
+    if cluster.identity.installing or cluster.identity.upgrading:
+        return
+    gates = _open_gates(cluster)
+    # Acknowledgements that cannot be read are not missing.
+    if gates and context(cluster, _ACKS):
+        message = f"A minor update would be refused. Nobody has acknowledged {listed(gates)}."
+        yield Finding(
+            CHECK,
+            "admin_ack_required",
+            Severity.WARNING,
+            CLUSTER_VERSION,
+            message,
+            _ack_remedy(cluster),
+            blocks=Blocks.MINOR_UPDATES,
+        )
 
 
 def _separate_refusals(version: Json) -> list[Condition]:
@@ -151,7 +185,7 @@ def _overrides_finding(cluster: Cluster, unmanaged: list[Json]) -> Finding:
 
 
 def _ack_remedy(cluster: Cluster) -> str:
-    review = "Do the review that the message asks for; the check removed_apis shows who calls removed APIs."
+    review = "Do the review that the gate asks for; the check removed_apis shows who calls removed APIs."
     gates = _open_gates(cluster)
     if not gates:
         look = oc("get configmap admin-gates -o yaml", namespace=_GATES.namespace)
@@ -164,14 +198,14 @@ def _ack_remedy(cluster: Cluster) -> str:
 def _open_gates(cluster: Cluster) -> list[str]:
     """The gates of the cluster's own minor version that nobody has acknowledged."""
     current = Release.parse(cluster.identity.version)
-    acks = dict_at(next(iter(context(cluster, _ACKS)), None), "data")
-    open_gates = []
+    own_gates = []
     for gate in dict_at(next(iter(context(cluster, _GATES)), None), "data"):
         match = _GATE.fullmatch(str(gate))
         series = Release.parse(match[1]) if match else None
-        if series and series.includes(current) and acks.get(gate) != "true":
-            open_gates.append(gate)
-    return open_gates
+        if series and series.includes(current):
+            own_gates.append(gate)
+    acks = dict_at(next(iter(context(cluster, _ACKS)), None), "data") if own_gates else {}
+    return [gate for gate in own_gates if acks.get(gate) != "true"]
 
 
 UPGRADE_BLOCKERS = Check(
@@ -180,7 +214,7 @@ UPGRADE_BLOCKERS = Check(
     summary="What makes OpenShift refuse an update, and whether the cluster can reach the target version in one step.",
     decide=_decide,
     reads=(VERSION, OPERATORS),
-    may_read=(ALL_POOLS, _GATES, _ACKS),
+    may_read=(ALL_POOLS, ALL_NODES, _GATES, _ACKS),
     sets=("upgrade",),
     codes={
         "operator_not_upgradeable": (

@@ -9,12 +9,14 @@ from ..._model.check import Check
 from ..._model.cluster import Cluster
 from ..._model.data import Condition, Json, condition, dict_at, dig, list_at, number_at, text_at
 from ..._model.findings import Blocks, Cause, Finding, Resource, Severity
-from ..._model.kinds import PODS
+from ..._model.kinds import PODS, STATIC_POD_OPERATORS
 from ..._model.request_errors import NotServed
 from ..._model.source import Read
 from ..._text.display import counted
-from ..common.causes import has_labels, of_pods, unwell_pods_in
+from ..common.causes import has_labels, of_pods, out_of_service, unwell_pods_in
+from ..common.gaps import context
 from ..common.kinds import DISRUPTION_BUDGETS
+from ..common.reads import ALL_NODES
 from ..common.wording import describe, for_how_long, listed, oc, quoted, why
 
 CHECK = "disruption_budgets"
@@ -63,6 +65,12 @@ class Budget:
     def lacks_pods(self) -> bool:
         return self.healthy < max(self.expected, self.required)
 
+    @property
+    def is_guard(self) -> bool:
+        """Whether it is a static-pod operator's, which covers one guard pod on each control-plane node."""
+        is_of_static_pods = self.resource.namespace in STATIC_POD_OPERATORS
+        return is_of_static_pods and dig(self.selector, "matchLabels", "app") == "guard"
+
     def is_owned_by(self, kind: str) -> bool:
         return self.owner is not None and self.owner.kind == kind
 
@@ -94,6 +102,8 @@ def _decide(cluster: Cluster, _settings: object) -> Iterator[Finding]:
             if is_symptom and traced < MOST_TRACED:
                 traced += 1
                 finding = replace(finding, causes=_faults_of_its_pods(cluster, budget))
+            if budget.is_guard and finding.code in ("budget_at_limit", "budget_violated"):
+                finding = replace(finding, causes=(*finding.causes, *_unguarded_nodes(cluster)))
             yield finding
     if of_machines:
         yield _virtual_machines(of_machines)
@@ -155,6 +165,15 @@ def _faults_of_its_pods(cluster: Cluster, budget: Budget) -> tuple[Cause, ...]:
     return tuple(of_pods([pod for pod in unwell if has_labels(pod.labels, labels)]))
 
 
+def _unguarded_nodes(cluster: Cluster) -> list[Cause]:
+    """The operators take their guard pods off a cordoned node, so no unwell pod is left to show the link."""
+    causes = []
+    for node in context(cluster, ALL_NODES):
+        if node.is_control_plane and node.is_out_of_service:
+            causes += out_of_service(node)
+    return causes
+
+
 def _virtual_machines(budgets: list[Budget]) -> Finding:
     names = listed(f"{budget.resource.namespace}/{budget.resource.name}" for budget in budgets)
     return Finding(
@@ -174,7 +193,7 @@ DISRUPTION_BUDGETS_CHECK = Check(
     summary="PodDisruptionBudgets that allow no eviction, and so would stop a node's drain and with it an update.",
     decide=_decide,
     reads=(_BUDGETS,),
-    may_read=(_BUDGETS_BEFORE_4_8, Read(PODS)),
+    may_read=(_BUDGETS_BEFORE_4_8, Read(PODS), ALL_NODES),
     sets=("upgrade",),
     codes={
         "budget_never_allows": "maxUnavailable is 0, or minAvailable is 100%. There is no grace period.",
