@@ -20,6 +20,7 @@ _WAS_QUOTED = "\x00"
 
 # In these nodes, only the first child is applied to the node's own input.
 _CHAINS = ("subexpression", "index_expression", "pipe", "projection", "value_projection", "filter_projection")
+_PROJECTIONS = ("projection", "value_projection", "filter_projection")
 _OBJECT_FIELDS = ("apiVersion", "kind", "metadata", "spec", "status")
 # No object has such a field, so these give the null that their writer means.
 _WORDS_FOR_NULL = ("null", "none", "nil")
@@ -68,6 +69,25 @@ def find_mistake(marked_tree: Node) -> str | None:
     for node, at_root in walk(marked_tree):
         if mistake := _mistake_in(node, at_root):
             return mistake
+    return None
+
+
+def find_futility(tree: Node) -> str | None:
+    """A question that no object can affect. Check files that ask one must still open, so it is no `find_mistake`."""
+    for node, at_root in walk(tree):
+        if at_root and node["type"] in _PROJECTIONS and _first_name(node) == "items":
+            return "looks for items, but gets one object at a time. Start at the object's own fields, such as spec"
+        if node["type"] != "comparator":
+            continue
+        for operand, other in (node["children"], reversed(node["children"])):
+            if other["type"] != "literal" or not isinstance(other["value"], str | int | float):
+                continue
+            while operand["type"] == "subexpression":
+                operand = operand["children"][-1]
+            if operand["type"] in _PROJECTIONS:
+                return "compares a list with a single value. Take its first item, as in (a[?b].c | [0]) == 'x'"
+            if operand["type"] == "function_expression" and operand["value"] == "condition":
+                return "compares a whole condition with a single value. Write condition(@, 'Ready').status"
     return None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ._errors import InputError
-from ._expression_mistakes import Node, find_mistake, mark_quoted_names, syntax_hint, walk
+from ._expression_mistakes import Node, find_futility, find_mistake, mark_quoted_names, syntax_hint, walk
 from ._text.display import one_line
 
 try:
@@ -61,6 +61,8 @@ class Expression:
             raise InputError(f"{self._subject} holds a number that is too long.") from None
         if mistake:
             raise InputError(f"{self._subject} {mistake}")
+        self.futility = find_futility(self._compiled.parsed)
+        """Why a part of it gives the same answer for every Kubernetes object, as the end of a sentence."""
 
     @property
     def is_mere_text(self) -> bool:

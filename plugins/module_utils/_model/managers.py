@@ -1,10 +1,10 @@
-"""Whether a GitOps tool manages an object, and so would put a change back."""
+"""Whether a GitOps tool or an operator manages an object, and so would put a change back."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .data import Json, dict_at, list_at, text_at
+from .data import Json, dict_at, dig, list_at, text_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,21 @@ _TOOLS = (
         ("config-policy-controller",),
     ),
 )
+
+# These make an object from a template, and then leave it as it is.
+_MAKERS = ("ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob", "MachineSet", "ControlPlaneMachineSet", "Node")
+
+
+def operator_of(data: Json) -> str | None:
+    """The kind and name of the owner from which an operator keeps making the object, such as `Prometheus k8s`."""
+    if text_at(data, "metadata", "annotations", "release.openshift.io/create-only") == "true":
+        return None
+    for owner in list_at(data, "metadata", "ownerReferences"):
+        kind = text_at(owner, "kind")
+        # OLM does not mark a ClusterServiceVersion as the controller of what it installs.
+        if (dig(owner, "controller") is True and kind not in _MAKERS) or kind == "ClusterServiceVersion":
+            return f"{kind} {text_at(owner, 'name')}"
+    return None
 
 
 def manager_of(data: Json) -> str | None:

@@ -28,6 +28,54 @@ def summary(found):
     return [(each.code, each.severity, each.resource.name) for each in found]
 
 
+READY = {"conditions": [{"type": "Ready", "status": "False"}]}
+FUTILE = {
+    "status.conditions[?type == 'Ready'].status == 'False'": "compares a list",
+    "'False' != status.conditions[*].status": "compares a list",
+    "spec && status.conditions[].age > `1`": "compares a list",
+    "condition(@, 'Ready') == 'False'": "compares a whole condition",
+    "items[?status.conditions]": "one object at a time",
+    "(status.conditions[?type == 'Ready'].status | [0]) == 'False'": None,
+    'status.conditions[*].status == `["False"]`': None,
+    "status.conditions[0].status == 'False'": None,
+    "length(status.conditions[?status == 'False']) > `0`": None,
+    "condition(@, 'Ready') != `null`": None,
+    "!(spec.items[?size])": None,
+}
+
+
+@pytest.mark.parametrize(("when", "complaint"), FUTILE.items())
+def test_a_question_that_no_object_can_affect_is_unknown_and_never_clean(when, complaint):
+    [found] = findings(check(when=when), thing(status=READY))
+    assert found.code == ("expression_failed" if complaint else "mine")
+    assert (complaint or "It is wrong.") in found.message
+
+
+def owned_by(kind, controller=True, **metadata):
+    return {"ownerReferences": [{"kind": kind, "name": "main", "controller": controller}], **metadata}
+
+
+CREATE_ONLY = {"release.openshift.io/create-only": "true"}
+OWNED = {
+    "an operator's operand": (owned_by("Prometheus"), RESIZE, False),
+    "a part of the release": (owned_by("ClusterVersion"), RESIZE, False),
+    "what OLM has installed": (owned_by("ClusterServiceVersion", False), RESIZE, False),
+    "configuration that the release only creates": (owned_by("ClusterVersion", annotations=CREATE_ONLY), RESIZE, True),
+    "an owner that is no controller": (owned_by("Prometheus", False), RESIZE, True),
+    "an owner that only makes it": (owned_by("CronJob"), RESIZE, True),
+    "a label": (owned_by("Prometheus"), {"patch": {"metadata": {"labels": {"team": "a"}}}}, True),
+    "a deletion": (owned_by("Prometheus"), {"delete": True}, True),
+    "the check says otherwise": (owned_by("Prometheus"), {**RESIZE, "overrides_managers": True}, True),
+}
+
+
+@pytest.mark.parametrize(("metadata", "fix", "is_planned"), OWNED.values(), ids=OWNED)
+def test_a_patch_that_an_operator_would_put_back_is_withheld(metadata, fix, is_planned):
+    [found] = findings(check(fix=fix), thing(metadata=metadata, spec={"size": 1}))
+    assert found.change.is_planned == is_planned
+    assert ("operator would put it back" in found.change.reason) != is_planned
+
+
 def test_each_object_for_which_when_holds_is_a_finding():
     small = check(when="spec.size < `2`", severity="Error", message="It is {spec.size}.")
     [found] = findings(small, thing("a", spec={"size": 1}), thing("b", spec={"size": 2}), thing("unset"))

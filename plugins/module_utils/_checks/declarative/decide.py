@@ -40,6 +40,8 @@ class Decide:
         unmet = list(applies_to.unmet(cluster.identity)) if applies_to else []
         if unmet:
             yield _not_run(self.definition, unmet)
+        elif futile := _futile(self.definition):
+            yield futile
         else:
             yield from Examination(self.definition, cluster).results()
 
@@ -86,6 +88,15 @@ def _not_run(definition: Definition, unmet: list[Unmet]) -> Finding:
     message = f"{scope}, and this one's is not known."
     remedy = f"Make sure that the {source} can be read, or skip the check for this cluster."
     return Finding(definition.id, APPLICABILITY_UNKNOWN, Severity.UNKNOWN, Resource("Cluster"), message, remedy)
+
+
+def _futile(definition: Definition) -> Finding | None:
+    for expression in (definition.expressions.when, definition.expressions.required):
+        if expression and expression.futility:
+            message = f"No object was judged. The expression for {expression.option} {expression.futility}."
+            resource, remedy = Resource(definition.read.api.kind), "Correct the check, and give it an example."
+            return Finding(definition.id, EXPRESSION_FAILED, Severity.UNKNOWN, resource, message, remedy)
+    return None
 
 
 class _CannotJudge(Exception):
@@ -154,7 +165,9 @@ class Examination:
         except CannotFix as reason:
             self._reasons[finding.resource] = str(reason)
             return replace(finding, message=f"{finding.message} {reason}")
-        if since is None and self._expressions.since:
+        if objection := fix.reason_to_withhold(data):
+            change = change.withheld(objection)
+        elif since is None and self._expressions.since:
             change = change.withheld("The object does not say since when it has been in this state.")
         return replace(finding, change=guarded(change, fix, data, self._cluster))
 

@@ -10,6 +10,7 @@ from ..._errors import InputError
 from ..._model.check import Fix
 from ..._model.data import Json, dict_at, dig
 from ..._model.kinds import Api
+from ..._model.managers import operator_of
 from ..._model.merge_patch import leaves, same
 from ..._model.name_rules import is_label_key, is_label_value
 from ..._model.operations import Delete, Operation, Patch
@@ -90,6 +91,16 @@ class DeclaredFix:
         if not all(same(old, dig(shown, *path)) for path, old in leaves(operation.previous)):
             raise CannotFix("It is not fixed, because a plan would show the confidential value that it replaces.")
         return operation
+
+    def reason_to_withhold(self, data: Json) -> str | None:
+        """An operator puts back its object's content. It mostly lets labels be, and makes a deleted object again."""
+        owner = operator_of(data)
+        if not owner or self.overrides_managers or self.patch is None or set(self.patch) == {"metadata"}:
+            return None
+        return (
+            f"It belongs to the {one_line(owner, 300)}, whose operator would put it back; change that instead. If the"
+            " operator leaves these fields alone, give the fix overrides_managers: true."
+        )
 
 
 def _check_deletion(api: Api) -> None:
