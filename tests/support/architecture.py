@@ -72,7 +72,7 @@ ALLOWED_IMPORTS = {
     "_rollout": f"{CONTROLLER} {THREADS} socket",
     # The fronts.
     "action": CONTROLLER,
-    "callback": CONTROLLER,
+    "callback": f"{CONTROLLER} atexit",
     "doc_fragments": "",
     "filter": CONTROLLER,
     "inventory": CONTROLLER,

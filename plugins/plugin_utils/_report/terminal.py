@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted, one_line
 from . import changes, matrix, states, upgrades, words
 from .heat_map import Row, heat_map
@@ -67,7 +68,9 @@ def _clusters(rows: list[Row], table_width: int, paint: Paint) -> list[str]:
     table = [["CLUSTER", "STATUS", "VERSION", "FINDINGS", "CHANGES"]]
     for row in shown:
         status = "unchecked" if row.state == states.UNCHECKED else words.spaced(row.state)
-        found = "not read" if row.was_not_read else row.findings
+        # A rollout that stopped before a cluster has still read it.
+        has_faults = row.counts[Severity.ERROR] or row.counts[Severity.WARNING]
+        found = "not read" if row.was_not_read and not has_faults else row.findings
         table.append([one_line(row.name), status, one_line(row.version, 18), found, row.changes])
     columns = [column for column in zip(*table, strict=True) if any(column[1:])]
     if _table_width(_natural_widths(columns)) > table_width:

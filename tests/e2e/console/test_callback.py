@@ -80,7 +80,6 @@ def test_verbose_output_is_ansibles_own(playbooks):
     assert all(text in done.output for text in ("TASK [Run the checks]", "ok: [a]", "PLAY RECAP", "Fleet audit"))
 
 
-@pytest.mark.compat
 def test_a_remediation_in_check_mode_shows_its_waves_and_diffs(cluster, playbooks):
     openshift.add_unlabelled_gcp_machines(cluster)
     hosts = {"a": {"fleetward_kubeconfig": cluster.kubeconfig("auditor")}}

@@ -1,6 +1,5 @@
 """What the console says, on a clock that the tests move."""
 
-import subprocess
 import threading
 from types import SimpleNamespace
 
@@ -212,7 +211,7 @@ def test_a_users_file_in_the_clone_is_not_the_collections(origin):
 
 
 def test_the_console_knows_every_playbook_and_the_actions_that_they_run():
-    listed = subprocess.check_output(["git", "ls-files", "playbooks/*.yml"], cwd=ROOT, text=True).split()
-    assert all(ownership.is_own_task(f"{ROOT}/{path}:2") for path in listed if "/vars/" not in path)
-    text = "".join((ROOT / path).read_text() for path in listed)
+    listed = [*ROOT.glob("playbooks/*.yml"), *ROOT.glob("playbooks/tasks/*.yml")]
+    assert [path.name for path in listed if not ownership.is_own_task(f"{path}:2")] == []
+    text = "".join(path.read_text() for path in listed)
     assert [action for action in (*STEPS, PLAN, CONFIRM) if f"{action}:" not in text] == []

@@ -3,7 +3,21 @@ import re
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._report.terminal import render
-from support.report import PASSWD, audited, down, entry, fault, finding, hostile, large, pruned, report, since, weekly
+from support.report import (
+    PASSWD,
+    audited,
+    down,
+    entry,
+    fault,
+    finding,
+    hostile,
+    large,
+    lost,
+    pruned,
+    report,
+    since,
+    weekly,
+)
 
 
 def block(text, heading):
@@ -157,3 +171,9 @@ def test_a_fix_is_announced_only_where_it_is_planned():
 def test_a_wide_terminal_keeps_the_versions_beside_long_names():
     fleet = report(**{"production-" * 6: entry(finding())})
     assert ("VERSION" in render(fleet), "VERSION" in render(fleet, width=140)) == (False, True)
+
+
+def test_a_cluster_that_a_rollout_did_not_reach_shows_what_was_found():
+    unreached = entry(finding(), outcome="skipped")
+    unreached |= {"status": "not_run", "findings": [*unreached["findings"], *lost()["findings"]]}
+    assert "a        not run  4.21.3   1 warning, 1 unknown  1 skipped" in render(report(a=unreached))
