@@ -9,7 +9,7 @@
   strategy: linear
   tags: always
   tasks:
-    - name: Fail when no cluster matches # noqa: run-once[task]
+    - name: Make sure that a cluster matches # noqa: run-once[task]
       fleetward.openshift._require_clusters:
       run_once: true
       register: __fleetward_start

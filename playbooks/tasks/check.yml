@@ -19,7 +19,6 @@
       tags: always
       connection: local
       fleetward.openshift._read_cluster:
-        to_remediate: "{{ __fleetward_to_remediate | default(false) }}"
       register: checks_result
   rescue:
     - name: Note the failure

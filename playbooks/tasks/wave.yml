@@ -23,7 +23,8 @@
       tags: always
       connection: local
       fleetward.openshift._read_cluster:
-        to_remediate: true
+      vars:
+        __fleetward_to_remediate: true
       register: checks_result
   rescue:
     - name: Note the failure

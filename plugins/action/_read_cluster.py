@@ -1,6 +1,6 @@
 """For each host: run check_info as its variables say. Private to the playbooks.
 
-With `to_remediate`, the result also holds what the fleet's plan needs, such as the operators' health.
+In a remediation, the result also holds what the fleet's plan needs, such as the operators' health.
 """
 
 from __future__ import annotations
@@ -14,7 +14,8 @@ from ..plugin_utils._config.guards import OWN_PREFIXES, SHARED
 
 class ActionModule(CheckAction):
     def _result(self) -> Json:
-        if not self._task.args.get("to_remediate"):
+        # As an argument of the task, it would be a template that each worker has to compile.
+        if not self._vars.get("__fleetward_to_remediate"):
             return self._read({})
         has_approval = any(self._given.raw(f"{prefix}_approved") is not None for prefix in (SHARED, *OWN_PREFIXES))
         return self._read({"health": True, "explain": has_approval})

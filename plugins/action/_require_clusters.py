@@ -25,7 +25,7 @@ class ActionModule(StepAction):
         if hosts.keys().isdisjoint(self._vars["groups"].get(CLUSTERS_GROUP, ())):
             raise InputError(
                 f"No cluster matches; check the inventory's group {CLUSTERS_GROUP} and any --limit, "
-                "or set fleetward_kubeconfigs."
+                "or set fleetward_kubeconfigs or fleetward_gathers."
             )
         defined = (name in variables for variables in (self._vars, *hosts.values()) for name in _MAY_NAME_OTHER_CHECKS)
         return {"only_default_checks": not any(defined)}

@@ -75,23 +75,28 @@ def all_checks(bench, servers):
     with servers.bare() as cluster:
         gathered = rehearsal.read_gather(str(path), on_damage=sys.exit)
         load(cluster, rehearsal.copy_of_cluster(gathered, cluster.kubernetes), may_hold_secrets=True)
-        queries = _kinds_that_all_checks_read(cluster)
-        (task,) = checked_task("kubernetes.core.k8s_info", "{{ item }}", "found.api_found")
-        peer = [{**task, "loop": [{**query, "kubeconfig": cluster.kubeconfig()} for query in queries]}]
-        bench.tasks([{**task, "loop": peer[0]["loop"][:1]}], peer=True)  # Fills its discovery cache.
+        narrowed = _kinds_that_all_checks_read(cluster)
+        kinds = [{key: query[key] for key in ("api_version", "kind")} for query in narrowed]
 
         def ours(count):
             return audited_with_all_checks(bench, cluster, count)[0]
 
-        whole, them, further = bench.compare(
+        def peer(queries):
+            (task,) = checked_task("kubernetes.core.k8s_info", "{{ item }}", "found.api_found")
+            task["loop"] = [{**query, "kubeconfig": cluster.kubeconfig()} for query in queries]
+            return bench.tasks([task], [cluster], peer=True)
+
+        peer(narrowed[:1])  # Fills its discovery cache.
+        us, them, them_narrowed, _ = bench.compare(
             "All checks on a lab cluster that is loaded from a must-gather",
             {
                 "`audit`, a whole run": lambda: ours(1),
-                f"`k8s_info`, listing the same {len(queries)} kinds": lambda: bench.tasks(peer, [cluster], peer=True),
+                f"`k8s_info`, listing the same {len(kinds)} kinds": lambda: peer(kinds),
+                "`k8s_info`, told our names and namespaces": lambda: peer(narrowed),
                 "`audit`, each further cluster": lambda: ours(6).per(5, ours(1)),
             },
         )
-    print(f"{them.cpu / whole.cpu:.0f} times less CPU, and {them.cpu / further.cpu:.0f} for each further cluster.")
+    print(f"{them.cpu / us.cpu:.0f} times less CPU, and {them_narrowed.cpu / us.cpu:.0f} when the peer asks for less.")
 
 
 def _kinds_that_all_checks_read(cluster):
@@ -162,7 +167,6 @@ def fleet(bench, servers):
         one, some, many = bench.compare(
             "Audit of a fleet on three servers, each host with 20 unlabelled Machines and 24 installer pods",
             {"1 host": ours(1), "50 hosts": ours(50), "500 hosts": ours(500)},
-            most_rounds=1,
         )
     small, big = some.per(49, one).cpu, many.per(499, one).cpu
     print(f"CPU for each further host: {small:.3f} s at 50 and {big:.3f} s at 500, or {big / small:.2f} times.")

@@ -11,6 +11,8 @@ from pathlib import Path
 from support.ansible import ROOT, Playbooks, environment
 
 HERE = Path(__file__).parent
+LONG_ENOUGH = 20
+"""Seconds of CPU. Work that takes so long evens out the machine's noise by itself, and is measured only once."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,10 @@ class Cost:
     requests: float
     received: float
     """What the API servers sent, in kB."""
+
+    @classmethod
+    def median(cls, costs):
+        return cls(*map(statistics.median, zip(*map(astuple, costs), strict=True)))
 
     def per(self, count, beyond):
         """What each of `count` further units costs, given the cost `beyond` which they come."""
@@ -74,17 +80,14 @@ class Bench:
     def start_up(self):
         return self.tasks([{"ansible.builtin.debug": {}}])
 
-    def compare(self, title, contenders, most_rounds=None):
-        """Each contender does its work, checks that it was done and returns the cost. They take turns.
-
-        `most_rounds` is for work so long that it evens out the machine's noise by itself.
-        """
-        count = min(self.rounds, most_rounds or self.rounds)
-        rounds = [{name: run() for name, run in contenders.items()} for _ in range(count)]
-        medians = {
-            name: Cost(*map(statistics.median, zip(*(astuple(each[name]) for each in rounds), strict=True)))
-            for name in contenders
-        }
+    def compare(self, title, contenders):
+        """Each contender does its work, checks that it was done and returns the cost. They take turns."""
+        costs = {name: [] for name in contenders}
+        for _ in range(self.rounds):
+            for name, run in contenders.items():
+                if not costs[name] or costs[name][0].cpu < LONG_ENOUGH:
+                    costs[name].append(run())
+        medians = {name: Cost.median(each) for name, each in costs.items()}
         print(f"\n### {title}\n\n| | CPU | Wall | Peak memory | Requests | Received |\n|---|--:|--:|--:|--:|--:|")
         for name, cost in medians.items():
             print(f"| {' | '.join([name, *cost.as_cells()])} |")

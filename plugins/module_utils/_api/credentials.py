@@ -13,7 +13,7 @@ from urllib.parse import quote
 from .._errors import InputError
 from .._model.data import Json
 from .._text.files import MIB, read_text
-from . import exec_plugin, oidc, tls
+from . import tls
 from .deadline import Deadline
 from .kubeconfig import Context
 
@@ -48,9 +48,14 @@ def _user_with_fetched_credentials(context: Context, deadline: Deadline, warn: C
     user = dict(context.user)
     if user.get("tokenFile") and (not user.get("token") or os.path.exists(str(user["tokenFile"]))):
         user["token"] = read_text(str(user["tokenFile"]), "token file", MIB)
+    # Most users have a token or a certificate, so the code for the other logins is imported by the tasks that use it.
     if user.get("auth-provider"):
+        from . import oidc
+
         user["token"] = oidc.id_token(context, deadline, warn)
     if user.get("exec") and not any(user.get(key) for key in _STATIC):
+        from . import exec_plugin
+
         user.update(exec_plugin.run(context, deadline))
     return user
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from .._api.client import Client
 from .._engine.audit import Audit, CheckResult
-from .._engine.remediation import Remediated
 from .._engine.selection import ChosenCheck, Selection
 from .._engine.waivers import accounts, today
 from .._model.change import Change, Outcome
@@ -14,6 +14,9 @@ from .._model.data import Json
 from .._model.findings import Finding, Severity
 from .._model.identity import Identity
 from .._model.request_errors import DeadlineExceeded
+
+if TYPE_CHECKING:
+    from .._engine.remediation import Remediated
 
 
 def cluster_result(identity: Identity, findings: Sequence[Finding], changes: Sequence[Change] = ()) -> Json:

@@ -53,17 +53,26 @@ class Condition:
     message: str
     since: datetime | None
 
+    @classmethod
+    def of(cls, entry: Any) -> Condition:
+        return cls(
+            type=text_at(entry, "type"),
+            status=text_at(entry, "status"),
+            reason=text_at(entry, "reason"),
+            message=text_at(entry, "message"),
+            since=time_at(entry, "lastTransitionTime"),
+        )
+
 
 def conditions(resource: Any) -> list[Condition]:
-    found = []
-    for entry in list_at(resource, "status", "conditions"):
-        texts = [text_at(entry, key) for key in ("type", "status", "reason", "message")]
-        found.append(Condition(texts[0], texts[1], texts[2], texts[3], time_at(entry, "lastTransitionTime")))
-    return found
+    return [Condition.of(entry) for entry in list_at(resource, "status", "conditions")]
 
 
 def condition(resource: Any, condition_type: str) -> Condition | None:
-    return next((found for found in conditions(resource) if found.type == condition_type), None)
+    for entry in list_at(resource, "status", "conditions"):
+        if text_at(entry, "type") == condition_type:
+            return Condition.of(entry)
+    return None
 
 
 def true_conditions(resource: Any) -> list[str]:
