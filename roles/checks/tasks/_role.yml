@@ -6,6 +6,13 @@
       ansible.builtin.set_fact:
         "{{ __checks_role.id }}_result": {skipped: true}
 
+    - name: Fail if there is no such role
+      ansible.builtin.fail:
+        msg: >-
+          Ansible cannot find the role {{ __checks_role.name }};
+          give its path or its full name in a collection, or set ANSIBLE_ROLES_PATH.
+      when: not __checks_role.is_found
+
     - name: Run the role {{ __checks_role.name }}
       ansible.builtin.include_role:
         name: "{{ __checks_role.name }}"
