@@ -57,7 +57,7 @@ ALLOWED_IMPORTS = {
     "_jobs": f"{FILES} {THREADS} ansible.module_utils _api.client _api.target _checks _engine _expressions"
     " _manifests _memory _model _sources _validation",
     # The controller.
-    "_actions": CONTROLLER,
+    "_actions": f"{CONTROLLER} signal",
     "_config": CONTROLLER,
     "_console": f"{CONTROLLER} {THREADS}",
     "_inventory": CONTROLLER,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -119,7 +120,7 @@ class ClusterAction(ActionBase):
         task = Task(params, bool(self._task.check_mode), bool(self._task.diff))
         variables: Json = {}
         self._compute_environment_string(variables)
-        with _environment(variables):
+        with _environment(variables), _ended_at_once_by_sigterm():
             result = job.result(task)
         for warning in [] if self._task.no_log else task.warnings:
             Display().warning(warning)
@@ -155,3 +156,13 @@ def _environment(variables: Json) -> Iterator[None]:
                 os.environ.pop(name, None)
             else:
                 os.environ[name] = value
+
+
+@contextmanager
+def _ended_at_once_by_sigterm() -> Iterator[None]:
+    """After Ctrl-C, Ansible ends a worker with SIGTERM. Its own handler may not run while we wait for our threads."""
+    handler = signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, handler)
