@@ -9,6 +9,7 @@ from ...module_utils._errors import InputError
 from .._config.fleet import Fleet
 from .._report import files, reader
 from .._report_folder import report_folder
+from . import locks
 from .settings import configured_report_folder
 
 
@@ -23,6 +24,9 @@ def open_report_folder(fleet: Fleet, *, check_mode: bool) -> str:
             os.makedirs(os.path.join(folder, "backup"), mode=0o700, exist_ok=True)
     except OSError as error:
         raise InputError(f"The backup folder in {folder} cannot be created: {error.strerror}.") from None
+    locks.release_all()
+    if not check_mode and not locks.hold(folder):
+        raise InputError(f"Another run is using the report folder {folder}; let it end first. Nothing was written.")
     if _holds_the_report_of_a_change(folder):
         files.keep(folder, [folder])
     return folder

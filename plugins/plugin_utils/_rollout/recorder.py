@@ -5,11 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 
-from ...module_utils._engine.record import ClusterRecord, Progress, RunRecord, new_run_id, save_cluster, save_run
+from ...module_utils._engine.record import (
+    FOLDER,
+    ClusterRecord,
+    Progress,
+    RunRecord,
+    new_run_id,
+    save_cluster,
+    save_run,
+)
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
 from ...module_utils._text.durations import format_time
+from . import locks
 from .decide import Decision
 
 
@@ -22,16 +32,22 @@ def begin_record(decision: Decision, report_dir: str, warn: Callable[[str], None
     run = RunRecord(new_run_id(now), format_time(now), report_dir, decision.plans, None, plan.recovered, plan.accepted)
     if not plan.waves and not plan.still_degraded:
         run = replace(run, finished_at=format_time(now))
-    save_run([report_dir], run)
+    _begin_in(report_dir, run)
     folders = [report_dir]
     for folder in decision.plan_folders:
         try:
             if folder != report_dir:
-                save_run([folder], run)
+                _begin_in(folder, run)
                 folders.append(folder)
         except InputError as error:
             warn(f"{error} To resume this run, give the next one fleetward_report_dir={report_dir}.")
     return {"run": run.to_dict(), "folders": folders}
+
+
+def _begin_in(folder: str, run: RunRecord) -> None:
+    """The lock tells other runs that this one is under way, and has not been killed."""
+    save_run([folder], run)
+    locks.hold(Path(folder, FOLDER, run.id))
 
 
 def record_cluster(run: Json, host: str, plan: Json, progress: Progress, actions: Sequence[Json]) -> None:
