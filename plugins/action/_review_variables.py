@@ -11,6 +11,7 @@ from ..plugin_utils._config.fleet import Fleet
 from ..plugin_utils._config.review import Review
 from ..plugin_utils._report_folder import refuse_unexpanded_template
 from ..plugin_utils._rollout.settings import Settings, configured_report_folder
+from ..plugin_utils._rollout.survey import live_hosts
 
 
 class ActionModule(StepAction):
@@ -26,7 +27,7 @@ class ActionModule(StepAction):
         warnings = [*review.warnings, *review.doubts]
         if not self._task.args.get("to_write"):
             try:
-                Settings.of(hosts, fleet.inventory.groups)
+                Settings.of(live_hosts(fleet), fleet.inventory.groups)
             except InputError as error:
                 review.doubts.append(str(error))
             warnings = [*review.warnings, *(f"A remediation would be refused. {doubt}" for doubt in review.doubts)]

@@ -40,6 +40,8 @@ class Case:
     annotated: list = field(default_factory=list)
     """The numbers of the clusters that have the freeze annotation."""
     degraded: list = field(default_factory=list)
+    role_on: str | None = None
+    """A host whose variables are also reviewed as a role that writes would review them."""
 
 
 def decide(cases, folder):
@@ -129,6 +131,17 @@ def _fleet(case):
     return Fleet(play.tasks[0].block[0], task_vars)
 
 
+def _refusal_of_a_role(given):
+    from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
+    from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.review import review_for_a_role
+
+    try:
+        review_for_a_role(given)
+    except InputError as error:
+        return str(error)
+    return None
+
+
 def _decide(case):
     import os
 
@@ -164,13 +177,18 @@ def _decide(case):
         "asked": asked_to_remediate,
         "said": json.dumps([plan.to_dict() for plan in plans.values()]),
         "warnings": review.warnings,
+        "refusal_of_a_role": case["role_on"] and _refusal_of_a_role(fleet.variables(case["role_on"])),
         "settings": decision.settings and [decision.settings.max_failures, decision.settings.settle],
     }
 
 
 if __name__ == "__main__":
     sys.path.remove(str(Path(__file__).parent))
+    from ansible.parsing import vault
     from ansible.plugins.loader import init_plugin_loader
 
+    # From ansible-core 2.19, the command line does this even when it is given no password.
+    if hasattr(vault, "VaultSecretsContext"):
+        vault.VaultSecretsContext.initialize(vault.VaultSecretsContext([]))
     init_plugin_loader()
     print(json.dumps([_decide(case) for case in json.load(sys.stdin)]))

@@ -12,7 +12,6 @@ from ...module_utils._model.check import Check
 from ...module_utils._model.data import Json
 from ...module_utils._text.display import one_line
 from ...module_utils._validation import validate
-from .check_files import load_check_files
 from .variables import Variables
 
 CHECK_VARIABLES = {f"fleetward_{option}": option for option in SELECTION_OPTIONS}
@@ -61,6 +60,9 @@ def with_files_loaded(options: Json, locate: Callable[[str], str]) -> Json:
         return options
     if not all(isinstance(path, str) and path.strip() for path in paths):
         raise InputError("check_files must name files or folders, and none may be empty.")
+    # Most runs have no check file, and need not import the code for them.
+    from .check_files import load_check_files
+
     return {**options, "check_files": load_check_files([locate(path.strip()) for path in paths])}
 
 

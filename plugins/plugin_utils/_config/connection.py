@@ -2,10 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from ...module_utils._api.target import TARGET_OPTIONS
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
 from .variables import Variables
+
+CONNECTION_VARIABLES = ("fleetward_kubeconfig", "fleetward_context", "fleetward_connection", "fleetward_gather")
+
+_SAY_WHICH_CLUSTER = (*TARGET_OPTIONS, "ca_cert", "cluster_id")
+
+
+def without_credentials(given: Variables) -> Variables:
+    """Another fleet's token may be in a vault that this run cannot open, while its address is plain to see."""
+    kept = {name: given.raw(name) for name in CONNECTION_VARIABLES if name in given}
+    if isinstance(options := kept.get("fleetward_connection"), Mapping):
+        kept["fleetward_connection"] = {key: options[key] for key in _SAY_WHICH_CLUSTER if key in options}
+    return Variables(kept, lambda raw: given.evaluate("fleetward_connection", raw))
 
 
 def connection_options(given: Variables) -> Json:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
+from ansible.constants import LOCALHOST
 from ansible.errors import AnsibleError
 from ansible.template import Templar
 
 from ...module_utils._model.data import Json
+from .connection import CONNECTION_VARIABLES
 from .inventory import Inventory
 from .variables import Variables
 
@@ -26,10 +29,28 @@ class Fleet:
         """The hosts of this play, after any --limit."""
         self._known: dict[str, Variables] = {}
 
+    @classmethod
+    def of_one_host(cls, given: Variables) -> Fleet:
+        """For a role, which has no task to ask. Every other host's variables are without those of the play."""
+        host = str(given.raw("inventory_hostname"))
+        fleet = cls(None, {"hostvars": given.raw("hostvars"), "ansible_play_hosts_all": [host]})
+        fleet._known[host] = given
+        return fleet
+
     @property
     def clusters(self) -> list[str]:
         """Every host in the group of clusters, whether or not it is in this play."""
         return self.inventory.groups.get(CLUSTERS_GROUP, [])
+
+    @cached_property
+    def set_aside(self) -> list[str]:
+        """The hosts outside that group that have a connection of their own, as a retired cluster has."""
+        clusters, found = set(self.clusters), []
+        for host in self.inventory.host_names:
+            layers = [] if host in clusters or host in LOCALHOST else self.inventory.layers_of_host(host)
+            if any(name in layer.variables for layer in layers for name in CONNECTION_VARIABLES):
+                found.append(host)
+        return found
 
     def variables(self, host: str) -> Variables:
         if host not in self._known:
@@ -49,7 +70,7 @@ class Fleet:
     def _load(self, host: str) -> Variables:
         manager, loader = self.inventory.variable_manager, self.inventory.loader
         own: Mapping[str, Any] = manager.get_vars(
-            play=self.task.get_play(), host=self.inventory.host(host), task=self.task
+            play=self.task and self.task.get_play(), host=self.inventory.host(host), task=self.task
         )
         return Variables(own, Templar(loader=loader, variables=own).template)
 
@@ -59,7 +80,7 @@ class Fleet:
         own: Json = {"inventory_hostname": host, "groups": self.inventory.groups, "group_names": group_names}
         for layer in self.inventory.layers_that_reach(host):
             own.update(layer.variables)
-        own.update(self.task.get_play().get_vars(), **self.inventory.variable_manager.extra_vars)
+        own.update(self.task.get_play().get_vars() if self.task else {}, **self.inventory.variable_manager.extra_vars)
         return Variables(own, Templar(loader=self.inventory.loader, variables=own).template)
 
     @contextmanager

@@ -13,7 +13,9 @@ from functools import cached_property
 from typing import Any
 
 from ansible.errors import AnsibleError
+from ansible.inventory.group import Group
 from ansible.inventory.helpers import sort_groups
+from ansible.inventory.host import Host
 from ansible.vars.plugins import get_vars_from_path
 
 
@@ -56,10 +58,13 @@ class Inventory:
         return [os.path.abspath(source) for source in self._manager._sources if source and os.path.exists(source)]
 
     @cached_property
+    def source_folders(self) -> list[str]:
+        return [os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path)) for path in self.sources]
+
+    @cached_property
     def folders(self) -> list[str]:
         """Where Ansible looks for group_vars and host_vars: beside each inventory, and beside the play."""
-        beside_sources = [source if os.path.isdir(source) else os.path.dirname(source) for source in self.sources]
-        return list(dict.fromkeys(map(os.path.realpath, [*beside_sources, self.loader.get_basedir()])))
+        return list(dict.fromkeys([*self.source_folders, os.path.realpath(self.loader.get_basedir())]))
 
     def layers_of_host(self, name: str) -> list[Layer]:
         return self._layers(self.host(name), is_group=False)
@@ -74,10 +79,41 @@ class Inventory:
             layers += self.layers_of_group(group.name)
         return layers + self.layers_of_host(host)
 
+    def layers_in(self, folder: str, host: str) -> list[Layer]:
+        """What the vars in one folder say of the host and its groups, whether or not Ansible looks there."""
+        layers = []
+        for group in sort_groups(self.host(host).get_groups()):
+            layers += self._layers_in(folder, group, is_group=True)
+        return layers + self._layers_in(folder, self.host(host), is_group=False)
+
     def _layers(self, entity: Any, *, is_group: bool) -> list[Layer]:
-        places = [entity.vars]
+        layers = [Layer(str(entity.name), is_group, entity.vars)] if entity.vars else []
         for folder in self.folders:
-            # Ansible has read the files of the run's own hosts. Others may be encrypted for someone else.
-            with contextlib.suppress(AnsibleError):
-                places.append(get_vars_from_path(self.loader, folder, [entity], "task"))
+            layers += self._layers_in(folder, entity, is_group=is_group)
+        return layers
+
+    def _layers_in(self, folder: str, entity: Any, *, is_group: bool) -> list[Layer]:
+        places = []
+        # Ansible has read the files of the run's own hosts. Others may be encrypted for someone else.
+        with contextlib.suppress(AnsibleError):
+            places.append(get_vars_from_path(self.loader, folder, [entity], "task"))
+            places += self._each_file_in_a_folder(folder, str(entity.name), is_group=is_group)
         return [Layer(str(entity.name), is_group, variables) for variables in places if variables]
+
+    def _each_file_in_a_folder(self, folder: str, name: str, *, is_group: bool) -> list[Mapping[str, Any]]:
+        """Of the files in host_vars/NAME/, the last in the alphabet would hide what the others say."""
+        place = vars_folder(folder, is_group=is_group)
+        files = self.loader.find_vars_files(place, name) if os.path.isdir(os.path.join(place, name)) else []
+        return [self.variables_in(folder, os.path.relpath(file, place), is_group=is_group) for file in files[:-1]]
+
+    def variables_in(self, folder: str, entry: str, *, is_group: bool) -> Mapping[str, Any]:
+        """What a file or folder sets. `entry` is its path within group_vars or host_vars. Raises AnsibleError."""
+        # Ansible reads the path that is an entity's name. The name is set afterwards, so that it is not warned of.
+        entity = Group("entry") if is_group else Host("entry")
+        entity.name = entry
+        variables: Mapping[str, Any] = get_vars_from_path(self.loader, folder, [entity], "task")
+        return variables
+
+
+def vars_folder(folder: str, *, is_group: bool) -> str:
+    return os.path.join(folder, "group_vars" if is_group else "host_vars")

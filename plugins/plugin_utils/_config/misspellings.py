@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
 
+from ...module_utils._checks.catalogue import CHECKS_WITH_A_ROLE
 from .table import Scope, Variable, public_variables
 from .variables import Variables
 
-_PREFIXES = ("fleetward", "installer_pods", "machine_labels", "crd_fields", "fleet_report", "bootstrap_journal")
+_PREFIXES = ("fleetward", *(check.id for check in CHECKS_WITH_A_ROLE), "fleet_report", "bootstrap_journal")
 _NEVER_OURS = re.compile(r"_|ansible_|fleetward_cluster_\w+_[0-9a-f]+$|.*_results?$")
 """Private names, Ansible's own, the stats of a slice, and the results that users register."""
 

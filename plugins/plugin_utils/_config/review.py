@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...module_utils._engine.selection import names_in
 from ...module_utils._errors import InputError
 from ...module_utils._text.display import one_line
+from .._paths import locate
 from .fleet import Fleet
-from .inventory import Inventory
 from .misspellings import UnknownVariable, unknown_variables
+from .roles import chosen_on
 from .unseen_guards import (
     guards_in_ignored_folders,
+    guards_in_unread_files,
     guards_of_empty_groups,
     guards_of_missing_hosts,
     guards_outside_the_clusters,
+    waivers_for_missing_hosts,
 )
 from .variables import Variables
 from .vars_folders import ignored_folders
+from .waivers import load_waivers
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,24 +32,33 @@ class Review:
     warnings: list[str]
 
     @classmethod
-    def of(cls, fleet: Fleet) -> Review:
+    def of(cls, fleet: Fleet, clusters: Sequence[str] = ()) -> Review:
+        """`clusters` are the hosts whose guards matter. The default is all, since any may be a twin."""
         inventory, given = fleet.inventory, fleet.variables(fleet.hosts[0])
         review = cls([], [*guards_of_empty_groups(inventory)])
         for unknown, host in _unknown_on_any_host(fleet).items():
             (review.doubts if unknown.likely else review.warnings).append(f"On {one_line(host)}, {unknown}")
         folders = list(dict.fromkeys([*inventory.folders, *ignored_folders(inventory)]))
-        review.doubts.extend(guards_in_ignored_folders(fleet))
+        review.doubts.extend(guards_in_ignored_folders(fleet, clusters or fleet.clusters))
+        review.doubts.extend(guards_in_unread_files(inventory, folders))
         review.doubts.extend(guards_of_missing_hosts(inventory, given, folders))
-        review.doubts.extend(guards_outside_the_clusters(fleet, given))
+        # A role can run on any host. Outside the group of clusters, there is no telling which hosts are clusters.
+        if fleet.hosts[0] in fleet.clusters:
+            review.doubts.extend(guards_outside_the_clusters(fleet, given))
         return review
 
 
 def review_for_a_role(given: Variables) -> list[str]:
-    """A role that writes sees one host. Raises on a guard that is left behind, and returns the warnings."""
-    inventory = Inventory(given.raw("hostvars"))
-    for doubt in guards_of_missing_hosts(inventory, given, inventory.folders):
-        raise InputError(doubt)
-    return [str(unknown) for unknown in unknown_variables(given) if not unknown.likely]
+    """The same review, as far as it bears on the role's own host. Raises on a doubt, and returns the warnings."""
+    fleet = Fleet.of_one_host(given)
+    review = Review.of(fleet, fleet.hosts)
+    folder = fleet.inventory.loader.get_basedir()
+    waivers = load_waivers(given.first("fleetward_waivers") or [], lambda path: locate(path, folder))
+    fixes = names_in(chosen_on(given)["fixes"])
+    review.doubts.extend(waivers_for_missing_hosts(fleet, waivers, lambda waiver: waiver.check in fixes))
+    if review.doubts:
+        raise InputError(review.doubts[0])
+    return review.warnings
 
 
 def _unknown_on_any_host(fleet: Fleet) -> dict[UnknownVariable, str]:

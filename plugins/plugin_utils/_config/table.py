@@ -100,7 +100,12 @@ SECTIONS: dict[str, tuple[Variable, ...]] = {
         _run_guard("fleetward_max_failures", 0, "How many clusters may fail, after a canary, before the run stops."),
         _of_the_run("fleetward_accept_degraded", None, "Hosts that an earlier run left degraded, and that you accept."),
         Variable("fleetward_undo_from", None, "The report folder of the remediation to take back."),
-        _guard("fleetward_undo_run", None, "One run of that folder, by its id or as `last`. The default is every run."),
+        _guard(
+            "fleetward_undo_run",
+            None,
+            "One run of that folder, by its id or as `last`. The default is every run.",
+            "run",
+        ),
     ),
     "Reports": (
         _of_the_run("fleetward_report_dir", None, "The report folder. The default is new, under `fleetward-reports/`."),

@@ -1,31 +1,26 @@
-"""The group_vars and host_vars folders on disk, and the playbooks and inventories that they stand beside."""
+"""The group_vars and host_vars folders on disk, and the playbooks that they stand beside."""
 
 from __future__ import annotations
 
-import contextlib
 import os
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ansible import constants, context
 from ansible.errors import AnsibleError
-from ansible.inventory.data import InventoryData
-from ansible.inventory.group import Group
-from ansible.inventory.host import Host
-from ansible.plugins.loader import inventory_loader
-from ansible.vars.plugins import get_vars_from_path
 
-from ...module_utils._errors import InputError
-from ...module_utils._text.documents import load_document
-from ...module_utils._text.files import MIB, read_text
-from .inventory import Inventory, Layer
+from .inventory import Inventory, Layer, vars_folder
 
 _IMPORTS = ("import_playbook", "ansible.builtin.import_playbook", "ansible.legacy.import_playbook")
-_OUR_PLAYBOOKS = os.path.realpath(os.path.join(os.path.dirname(__file__), "../../../playbooks"))
+_EXTENSIONS = ("", *constants.YAML_FILENAME_EXTENSIONS)
+_PUT_ASIDE = re.compile(r"^\.|~$|\.(bak|orig|example|sample)$|\.(ya?ml|json)[._-](?!txt$|ya?ml$)")
+"""Hidden files, and copies such as prod.yml.disabled. An editor that makes prod.yml.txt has not been told to."""
 
 
 def ignored_folders(inventory: Inventory) -> list[str]:
-    """Where a user may well put group_vars and host_vars, and Ansible does not look for them in our plays."""
+    """Where a user may well put group_vars and host_vars, and Ansible does not look for them in this play."""
     likely = dict.fromkeys([*_folders_of_importing_playbooks(inventory.loader), os.path.realpath(os.curdir)])
     return [folder for folder in likely if folder not in inventory.folders and _has_vars_folder(folder)]
 
@@ -36,77 +31,77 @@ def _has_vars_folder(folder: str) -> bool:
 
 def unowned_vars(inventory: Inventory, folder: str) -> Iterator[tuple[str, Layer]]:
     """Each file or folder in group_vars and host_vars that belongs to no group or host, with its path."""
-    owners = {"group_vars": set(inventory.groups), "host_vars": {*inventory.host_names, "localhost"}}
-    for kind, known in owners.items():
-        place = os.path.join(folder, kind)
-        for entry in sorted(os.listdir(place)) if os.path.isdir(place) else ():
+    for is_group, known in _owners(inventory).items():
+        for name, entries in _entries_by_name(vars_folder(folder, is_group=is_group)).items():
+            if name not in known:
+                yield from _layers_in(inventory, folder, name, entries, is_group=is_group)
+
+
+def unread_vars(inventory: Inventory, folder: str) -> Iterator[tuple[str, Layer]]:
+    """Each file of a group or host that Ansible passes over, with its path."""
+    for is_group, known in _owners(inventory).items():
+        place = vars_folder(folder, is_group=is_group)
+        for name, (first, *hidden) in _entries_by_name(place).items():
+            if name in known:
+                for entry in _entries(os.path.join(place, first)):
+                    if os.path.splitext(entry)[1] not in _EXTENSIONS:
+                        hidden.append(os.path.join(first, entry))
+                yield from _layers_in(inventory, folder, name, hidden, is_group=is_group)
+
+
+def _owners(inventory: Inventory) -> dict[bool, set[str]]:
+    """By whether they are groups."""
+    return {True: set(inventory.groups), False: {*inventory.host_names, "localhost"}}
+
+
+def _entries_by_name(place: str) -> dict[str, list[str]]:
+    """Of prod/, prod.yml and prod.yaml, Ansible reads only the first that exists. They are listed in that order."""
+    entries, by_name = _entries(place), defaultdict(list)
+    for wanted in _EXTENSIONS:
+        for entry in entries:
             stem, extension = os.path.splitext(entry)
-            name = stem if extension in constants.YAML_FILENAME_EXTENSIONS else entry
-            if name in known or _is_a_leftover(entry):
-                continue
-            entity = Group(name) if kind == "group_vars" else Host(name)
-            try:
-                variables = get_vars_from_path(inventory.loader, folder, [entity], "task")
-            except AnsibleError:
-                continue  # It is a README, or is encrypted for another inventory.
-            yield os.path.join(place, entry), Layer(name, kind == "group_vars", variables)
+            name, extension = (stem, extension) if extension in _EXTENSIONS else (entry, "")
+            if extension == wanted:
+                by_name[name].append(entry)
+    return by_name
 
 
-def _is_a_leftover(entry: str) -> bool:
-    return entry.startswith(".") or entry.endswith(("~", ".bak", ".orig", ".example", ".sample"))
-
-
-def names_in_other_inventories(inventory: Inventory, folder: str) -> set[str]:
-    """Inventories such as dev.yml and prod.yml often share one folder, and so its group_vars and host_vars."""
-    names: set[str] = set()
-    for entry in os.listdir(folder):
-        path = os.path.join(folder, entry)
-        is_in_use = any(os.path.realpath(source) in (folder, path) for source in inventory.sources)
-        if not is_in_use and not entry.startswith(".") and (plugin := _static_format_of(path)):
-            data = InventoryData()
-            with contextlib.suppress(AnsibleError):
-                inventory_loader.get(plugin).parse(data, inventory.loader, path)
-                names.update(data.hosts, data.groups)
-    return names
-
-
-def _static_format_of(path: str) -> str | None:
-    """The plugin that reads a written inventory of clusters. Nothing is ever run."""
-    if not os.path.isfile(path):
-        return None
-    extension = os.path.splitext(path)[1]
-    if extension not in ("", ".ini", *constants.YAML_FILENAME_EXTENSIONS):
-        return None
+def _entries(folder: str) -> list[str]:
     try:
-        if "openshift_clusters" not in read_text(path, "inventory", 16 * MIB):
-            return None
-    except InputError:
-        return None
-    with contextlib.suppress(InputError):
-        data = load_document(path, "inventory")
-        if isinstance(data, dict):
-            return "yaml" if all(isinstance(group, dict | None) for group in data.values()) else None
-    return "ini" if extension in ("", ".ini") else None
+        return sorted(entry for entry in os.listdir(folder) if not _PUT_ASIDE.search(entry))
+    except OSError:
+        return []
+
+
+def _layers_in(
+    inventory: Inventory, folder: str, name: str, entries: list[str], *, is_group: bool
+) -> Iterator[tuple[str, Layer]]:
+    for entry in entries:
+        try:
+            variables = inventory.variables_in(folder, entry, is_group=is_group)
+        except AnsibleError:
+            continue  # It is a README, or is encrypted for another inventory.
+        yield os.path.join(vars_folder(folder, is_group=is_group), entry), Layer(name, is_group, variables)
 
 
 def _folders_of_importing_playbooks(loader: Any) -> list[str]:
-    """The folder of each playbook of the user's that leads, through imports, to one of ours."""
+    """The folder of each playbook of the user's that leads, through imports, to this play."""
     folders: list[str] = []
     for playbook in context.CLIARGS.get("args") or ():
         if os.path.isfile(playbook):
             folders += _folders_on_the_way(os.path.abspath(playbook), loader, ())
-    return [folder for folder in dict.fromkeys(folders) if folder != _OUR_PLAYBOOKS]
+    return folders
 
 
 def _folders_on_the_way(playbook: str, loader: Any, importers: tuple[str, ...]) -> list[str]:
     folder, folders = os.path.dirname(playbook), []
     for imported in _imports_of(playbook, loader):
         path = os.path.normpath(os.path.join(folder, imported))
-        if os.path.isfile(path) and os.path.realpath(os.path.dirname(path)) != _OUR_PLAYBOOKS:
+        if os.path.isfile(path) and os.path.realpath(os.path.dirname(path)) != os.path.realpath(loader.get_basedir()):
             further = [] if path in importers else _folders_on_the_way(path, loader, (*importers, playbook))
             folders += [os.path.realpath(folder), *further] if further else []
         else:
-            # It is a collection's playbook, or a template that may name one.
+            # It is beside this play, or is a collection's playbook, or is a template that may name either.
             folders.append(os.path.realpath(folder))
     return folders
 

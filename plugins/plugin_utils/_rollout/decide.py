@@ -5,20 +5,24 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from ...module_utils._errors import InputError
+from ...module_utils._model.change import Change
 from ...module_utils._model.data import Json
+from ...module_utils._model.findings import Severity
+from ...module_utils._model.waiver import Waiver
 from .._config.fleet import Fleet
 from .._config.unseen_guards import waivers_for_missing_hosts
 from .._report.verdict import failing_severities
 from .cluster_plan import NO_WRITES_TO_A_GATHER, ClusterPlan, all_limits, doubt_about_twins, strictest_freeze
 from .fleet_plan import FleetPlan
-from .history import History
+from .history import History, runs_under_way
 from .plan import plan_clusters, plan_rollout
 from .protection import Protections
 from .reading import Reading
 from .settings import Settings
-from .survey import survey
+from .survey import live_hosts, survey
 from .twins import AskId, Host, find_twins
 
 _MOST_REFUSALS_TOLD = 5
@@ -59,11 +63,9 @@ class Decider:
         plan_folders = list(dict.fromkeys(os.path.dirname(path) for path in protections.plan_paths))
         settings, history = None, None
         try:
-            refusals += waivers_for_missing_hosts(self.fleet, protections.waivers, planned)
+            refusals += waivers_for_missing_hosts(self.fleet, protections.waivers, partial(_withholds_any, planned))
             self._check_fail_on()
-            settings = Settings.of(
-                {host: self.fleet.variables(host) for host in self.readings}, self.fleet.inventory.groups
-            )
+            settings = Settings.of(live_hosts(self.fleet), self.fleet.inventory.groups)
             history = History.read(report_dir, plan_folders, plans)
         except InputError as error:
             refusals.append(str(error))
@@ -80,6 +82,7 @@ class Decider:
         refusals = [*self.doubts, *twins.refusals]
         try:
             self._check_fail_on()
+            self._refuse_to_undo_a_run_under_way()
         except InputError as error:
             refusals.append(str(error))
         plans = {}
@@ -89,10 +92,20 @@ class Decider:
                 plans[host.name] = _undo_plan(host, host.reading, same_cluster, refusals)
         return plans
 
+    def _refuse_to_undo_a_run_under_way(self) -> None:
+        sources = {str(self.fleet.variables(host).first("fleetward_undo_from") or "") for host in self.readings}
+        for source in filter(None, sources):
+            if running := runs_under_way(self.locate(source)):
+                raise InputError(f"The run {running[0]} of {source} is still under way; stop it, or let it end.")
+
     def _check_fail_on(self) -> None:
         """A mistake in it would otherwise show only after the writes."""
         for host in self.readings:
             failing_severities(self.fleet.variables(host).first("fleetward_fail_on", default="incomplete"))
+
+
+def _withholds_any(planned: Sequence[Change], waiver: Waiver) -> bool:
+    return any(waiver.is_about(each.check, waiver.code or "", Severity.WARNING, each.resource) for each in planned)
 
 
 def _plans_of(hosts: Sequence[Host]) -> list[str]:

@@ -10,7 +10,7 @@ from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
 from ...module_utils._model.freeze import is_frozen
 from .._config.fleet import Fleet
-from .._config.guards import freeze_of
+from .._config.precedence import freeze_of
 from .._config.variables import Variables
 from .._plain import plain
 from .._results.hosts import PLAN
@@ -31,13 +31,15 @@ def rollout_of(fleet: Fleet, entries: Mapping[str, Json], run: str) -> list[Json
         return plain(plan["run"]["waves"]) if "run" in plan else None
     clusters = set(fleet.clusters)
     hosts = {host: fleet.variables(host) for host in entries if host in clusters}
+    # Gathers have no say beside live clusters. An audit of gathers alone has no waves.
+    live = {host: given for host, given in hosts.items() if not is_gather(given)}
     if run != "audit" or not hosts:
         return None
     try:
-        order = Order.of(hosts, fleet.inventory.groups)
+        order = Order.of(live or hosts, fleet.inventory.groups)
     except InputError:
         return None
-    return [wave.to_dict() for wave in cut_into_waves(_clusters_to_change(entries, hosts), order)]
+    return [wave.to_dict() for wave in cut_into_waves(_clusters_to_change(entries, live), order)]
 
 
 def fail_on_of(fleet: Fleet, given: str | None) -> str | None:
@@ -60,10 +62,9 @@ def _clusters_to_change(entries: Mapping[str, Json], hosts: Mapping[str, Variabl
             hosts_by_id.setdefault(cluster_id, []).append(host)
     to_change = {}
     for twins in hosts_by_id.values():
-        live = [host for host in twins if not is_gather(hosts[host])]
-        with_work = [host for host in live if _has_work(entries[host])]
+        with_work = [host for host in twins if _has_work(entries[host])]
         if with_work and not any(_is_frozen(hosts[host]) for host in twins):
-            to_change[with_work[0]] = live
+            to_change[with_work[0]] = twins
     return {host: to_change[host] for host in hosts if host in to_change}
 
 

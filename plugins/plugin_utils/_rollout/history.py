@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...module_utils._engine import backups
-from ...module_utils._engine.record import ClusterRecord, Progress, RunRecord, read_runs
+from ...module_utils._engine.record import FOLDER, ClusterRecord, Progress, RunRecord, read_runs
 from ...module_utils._model.change import Change, Outcome
 from ...module_utils._model.data import Json
 from ...module_utils._text.durations import format_time
+from . import locks
 from .reading import Reading
 
 
@@ -33,13 +34,18 @@ class History:
     of_this_plan: Collection[str] = ()
     backup_folders: Mapping[str, Path] = field(default_factory=dict)
     """By run id."""
+    under_way: Sequence[RunRecord] = ()
+    """Other playbooks that are running now, such as the other slices of one plan. They are not among `runs`."""
 
     @classmethod
     def read(cls, report_dir: str, plan_folders: Sequence[str], plans: Collection[str]) -> History:
         """`plans` are the `generated_at` of this run's approved plans."""
         here = {run.id: run for run in read_runs(report_dir)}
         elsewhere = {run.id: run for folder in plan_folders if folder != report_dir for run in read_runs(folder)}
-        runs = sorted({**elsewhere, **here}.values(), key=lambda run: run.id)
+        recorded = sorted({**elsewhere, **here}.values(), key=lambda run: run.id)
+        running = {run_id for folder in (report_dir, *plan_folders) for run_id in runs_under_way(folder)}
+        under_way = [run for run in recorded if run.id in running and _is_going_well(run)]
+        runs = [run for run in recorded if run not in under_way]
         of_this_plan = {run.id for run in runs if not set(plans).isdisjoint(run.plans)}
         resumed = _unfinished([run for run in runs if run.id in here or run.id in of_this_plan])
         if resumed or not of_this_plan.isdisjoint(here):
@@ -49,7 +55,7 @@ class History:
             # A report folder may have been moved since.
             is_gone = run.id in here and not Path(run.report_dir).is_dir()
             backup_folders[run.id] = Path(report_dir if is_gone else run.report_dir, "backup")
-        return cls(runs, resumed, of_this_plan, backup_folders)
+        return cls(runs, resumed, of_this_plan, backup_folders, under_way)
 
     def changed_clusters(self) -> dict[str, ChangedCluster]:
         """By cluster id. An operator can take a while to say that it is degraded, so those that passed count too."""
@@ -101,6 +107,15 @@ def stamped(action: Json, run_id: str) -> Json:
     if action["outcome"] != Outcome.APPLIED or not action.get("backup"):
         return action
     return {**action, "run": run_id, "applied_at": format_time(backups.saved_at(action["backup"]))}
+
+
+def runs_under_way(folder: str) -> list[str]:
+    """The ids of the folder's runs whose playbooks have not ended."""
+    return [path.name for path in sorted(Path(folder, FOLDER).glob("*")) if locks.is_held(path)]
+
+
+def _is_going_well(run: RunRecord) -> bool:
+    return not run.finished_at and all(record.progress is not Progress.DEGRADED for record in run.clusters.values())
 
 
 def _unfinished(runs: Sequence[RunRecord]) -> set[str]:

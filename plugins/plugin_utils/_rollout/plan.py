@@ -8,7 +8,7 @@ from ...module_utils._text.display import counted, one_line
 from .cluster_plan import plan_cluster, plan_of_a_duplicate, plan_of_a_host_that_cannot_write
 from .fleet_plan import FleetPlan
 from .history import History
-from .resume import add_earlier_runs, check_changed_clusters
+from .resume import add_earlier_runs, check_changed_clusters, wait_for_runs_under_way
 from .settings import Settings
 from .stages import distinct_plans, in_the_approved_order, stop_after_a_stage_that_cannot_pass
 from .twins import Host, Twins
@@ -38,6 +38,7 @@ def plan_rollout(plan: FleetPlan, hosts: Sequence[Host], twins: Twins, settings:
     in_run = {host.name: host for host in hosts if host.reading}
     names = {name: _names_of_cluster(host, twins) for name, host in in_run.items()}
     add_earlier_runs(plan, in_run, history)
+    wait_for_runs_under_way(plan, history)
     check_changed_clusters(plan, names, settings, history.changed_clusters())
     for name, host in in_run.items():
         if settings.order.is_named_canary(name) and host.is_unchecked:
@@ -59,4 +60,4 @@ def plan_rollout(plan: FleetPlan, hosts: Sequence[Host], twins: Twins, settings:
 
 def _names_of_cluster(host: Host, twins: Twins) -> list[str]:
     same_cluster = twins.by_cluster.get(host.cluster_id or "", [])
-    return [each.name for each in same_cluster if not (each.reading and each.reading.is_gather)] or [host.name]
+    return [host.name] if host.is_gather else [each.name for each in same_cluster] or [host.name]

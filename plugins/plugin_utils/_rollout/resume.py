@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 
+from ...module_utils._engine.record import Progress
 from ...module_utils._model.change import Outcome
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import one_line
+from ...module_utils._text.durations import format_time, parse_time
 from .._results.entries import note
 from .cluster_plan import ClusterPlan
 from .fleet_plan import FleetPlan
@@ -40,6 +43,16 @@ def add_earlier_runs(plan: FleetPlan, hosts: Mapping[str, Host], history: Histor
         cluster.changes = remaining
 
 
+def wait_for_runs_under_way(plan: FleetPlan, history: History) -> None:
+    """This run would find another's canary already changed, and go past it before it has been judged."""
+    for run in history.under_way:
+        for name, cluster in plan.clusters.items():
+            if cluster.cluster_id in run.clusters and cluster.degraded is not None:
+                message = f"Nothing was written: the run {run.id} is under way, and has begun on {one_line(name)}."
+                plan.hold_back(message, "Let that run end, or stop it, and run again.")
+                return
+
+
 def check_changed_clusters(
     plan: FleetPlan, names: Mapping[str, list[str]], settings: Settings, changed: Mapping[str, ChangedCluster]
 ) -> None:
@@ -50,7 +63,10 @@ def check_changed_clusters(
         host = host_by_id.get(cluster_id)
         degraded_now = plan.clusters[host].degraded if host else None
         newly = sorted(set(degraded_now or ()) - set(earlier.record.degraded_before))
-        if not newly and (host or not earlier.is_in_doubt):
+        if not newly and host and (due := _end_of_settling(plan.clusters[host], earlier, settings.settle)):
+            message = f"Nothing was written: a run was stopped before {one_line(host)} had had its fleetward_settle."
+            plan.hold_back(message, f"Run again after {format_time(due)}.")
+        elif not newly and (host or not earlier.is_in_doubt):
             plan.recovered += [cluster_id] if earlier.is_in_doubt else []
         elif not settings.accepted.isdisjoint([cluster_id, earlier.record.host, *names.get(host or "", ())]):
             plan.accepted.append(cluster_id)
@@ -63,6 +79,16 @@ def check_changed_clusters(
         listed = one_line(",".join(plan.still_degraded), 200)
         message = f"Nothing was written: an earlier run changed {listed}, which is degraded since or was not read now."
         plan.hold_back(message, f"Put that right and include it in the run, or accept it with {ACCEPT}={listed}.")
+
+
+def _end_of_settling(cluster: ClusterPlan, earlier: ChangedCluster, settle: float) -> datetime | None:
+    """When a cluster that a stopped run had finished writing to can be judged, if that is still to come."""
+    was_never_judged = earlier.is_in_doubt and earlier.record.progress is not Progress.DEGRADED
+    times = [time for action in cluster.earlier_actions if (time := parse_time(action.get("applied_at")))]
+    if cluster.planned or not was_never_judged or not times or not settle:
+        return None
+    due = max(times) + timedelta(seconds=settle)
+    return due if due > datetime.now(UTC) else None
 
 
 def _note_acceptance(cluster: ClusterPlan | None, newly: Sequence[str]) -> None:

@@ -11,6 +11,7 @@ from ...module_utils._errors import InputError
 from ...module_utils._text.display import one_line
 from ...module_utils._text.durations import parse_duration
 from ...module_utils._text.spelling import closest
+from .._config.fleet import CLUSTERS_GROUP
 from .._config.table import default_of
 from .._config.variables import Variables, is_empty, items_of, whole_number
 
@@ -111,7 +112,7 @@ def _agreed(hosts: Hosts, name: str, unset_agrees: Callable[[tuple[str, ...]], b
     unset_on = None
     for host, given in hosts.items():
         value = given.first(name)
-        if value is None:
+        if is_empty(value):
             unset_on = unset_on or host
         else:
             host_by_value.setdefault(items_of(value), host)
@@ -134,20 +135,31 @@ def _is_number(items: tuple[str, ...]) -> bool:
 
 
 def _stages(names: tuple[str, ...], groups: Groups) -> dict[str, frozenset[str]]:
-    stages = {}
+    clusters = set(groups.get(CLUSTERS_GROUP, ()))
+    stages: dict[str, frozenset[str]] = {}
     for name in names:
         if name not in groups:
             raise InputError(f"fleetward_stages must list inventory groups, and {_not_among(name, groups)}")
         if name in stages:
             raise InputError(f"fleetward_stages must list each group once, and it has {one_line(name)} twice.")
-        stages[name] = frozenset(groups[name])
+        stages[name] = frozenset(groups[name]) & clusters
+        # An empty group is a stage that this inventory lacks. One with hosts may have them under their old names.
+        if groups[name] and not stages[name]:
+            raise InputError(
+                f"fleetward_stages must list groups of clusters, and the group {one_line(name)} holds none."
+            )
+        if wider := next((other for other in stages if stages[name] and stages[name] < stages[other]), None):
+            raise InputError(
+                f"In fleetward_stages, {one_line(name)} would never have its turn, since {one_line(wider)} comes "
+                "first and holds all its clusters. List groups that do not hold one another, or the smaller first."
+            )
     return stages
 
 
 def _canary(items: tuple[str, ...], groups: Groups) -> int | frozenset[str]:
     if _is_number(items):
         return int(items[0]) if items else 0
-    clusters = set(groups.get("openshift_clusters", ()))
+    clusters = set(groups.get(CLUSTERS_GROUP, ()))
     members = {**groups, **{host: [host] for host in clusters}}
     named: set[str] = set()
     for name in items:

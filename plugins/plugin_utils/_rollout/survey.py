@@ -10,14 +10,16 @@ from ...module_utils._jobs._job import Task
 from ...module_utils._jobs.cluster_info import JOB as CLUSTER_INFO
 from ...module_utils._model.data import Json, dig
 from ...module_utils._validation import validate
-from .._config.connection import connection_options
+from .._config.connection import connection_options, without_credentials
 from .._config.fleet import Fleet
+from .._config.unseen_guards import guarded_hosts_set_aside
 from .._config.variables import Variables
 from .._results.hosts import ERROR, registered
-from .protection import Protections
+from .protection import Protection, Protections
 from .reading import Reading
 from .twins import Host
 
+_IS_ONLY_AN_ADDRESS = "is_only_an_address"
 _PATIENCE_WITH_A_TWIN = {"request_timeout": "10s", "deadline": "20s"}
 
 
@@ -32,13 +34,29 @@ def readings_of(fleet: Fleet, result_name: str) -> dict[str, Reading]:
 
 
 def survey(fleet: Fleet, readings: Mapping[str, Reading], protections: Protections) -> list[Host]:
-    """The hosts of the run in its order, and then the clusters that --limit has left out."""
+    """The hosts of the run in its order, and then the clusters that --limit or the inventory has left out."""
     hosts = []
-    for name in dict.fromkeys([*fleet.hosts, *fleet.clusters]):
+    for name in dict.fromkeys([*fleet.hosts, *fleet.clusters, *guarded_hosts_set_aside(fleet)]):
         given = fleet.variables(name)
-        if name in readings or not is_gather(given):
-            hosts.append(Host(protections.of(name, given), readings.get(name), partial(connection_options, given)))
+        if is_gather(given):
+            # It reaches no cluster, so it is never written to and its guards have no say.
+            hosts += [Host(Protection(name), readings[name])] if name in readings else []
+        else:
+            hosts.append(Host(protections.of(name, given), readings.get(name), partial(_connection, given)))
     return hosts
+
+
+def _connection(given: Variables) -> Json:
+    try:
+        return connection_options(given)
+    except InputError:
+        return {**connection_options(without_credentials(given)), _IS_ONLY_AN_ADDRESS: True}
+
+
+def live_hosts(fleet: Fleet) -> dict[str, Variables]:
+    """The hosts that have a say in the settings of the run. A gather has one only if there is nothing else."""
+    hosts = {host: fleet.variables(host) for host in fleet.hosts}
+    return {host: given for host, given in hosts.items() if not is_gather(given)} or hosts
 
 
 def is_gather(given: Variables) -> bool:
@@ -50,6 +68,8 @@ def is_gather(given: Variables) -> bool:
 
 def ask_id(connection: Json) -> str | None:
     """A few GETs for the cluster's identity. This is all that is ever sent for a host outside the run."""
+    if _IS_ONLY_AN_ADDRESS in connection:
+        return None
     try:
         params = validate({**connection, **_PATIENCE_WITH_A_TWIN}, CLUSTER_INFO.argument_spec, "cluster_info")
     except InputError:

@@ -44,6 +44,10 @@ class Host:
         return self.reading.identity.id if self.reading else None
 
     @property
+    def is_gather(self) -> bool:
+        return bool(self.reading and self.reading.is_gather)
+
+    @property
     def can_write(self) -> bool:
         reading = self.reading
         return bool(reading and not reading.has_failed and not reading.is_gather and not self.protection.error)
@@ -65,14 +69,14 @@ class Twins:
 def find_twins(hosts: Sequence[Host], ask_id: AskId, *, to_undo: bool = False) -> Twins:
     twins = Twins()
     for host in hosts:
-        if host.cluster_id:
+        if host.cluster_id and not host.is_gather:
             twins.by_cluster.setdefault(host.cluster_id, []).append(host)
     writers = [host for host in hosts if host.cluster_id and host.can_write]
     # An undo does not know its changes yet, and takes none of them from a plan or a check.
     writers = writers if to_undo else [host for host in writers if _planned(host)]
     if not writers:
         return twins
-    unknown = [host for host in hosts if not host.cluster_id and not (host.reading and host.reading.is_gather)]
+    unknown = [host for host in hosts if not host.cluster_id and not host.is_gather]
     blocking = {host.name for host in unknown if _blocks(host.protection, writers, to_undo)}
     kinds_of_writer = [] if to_undo else _distinct_protections(writers)
     stricter = [host for host in unknown if host.name in blocking or _differs(host.protection, kinds_of_writer)]

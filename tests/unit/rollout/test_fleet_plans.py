@@ -53,8 +53,11 @@ DEV_FIRST = [
     {"stage": "production", "canary": True, "hosts": ["prod"]},
 ]
 ENCRYPTED = "$ANSIBLE_VAULT;1.1;AES256\n3132\n"
+VAULTED = "!vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  3132\n"
 REJECTED = connection(1, token="bad")
 ALIAS = connection(1, alias=True)
+GATHER_OF_PROD = {"fleetward_gather": "1"}
+LIVE_HOSTS = {"prod": None, "dev": None}
 
 # Each row has a case, what is written to each cluster, and some words that the report must hold.
 CASES = {
@@ -85,6 +88,13 @@ CASES = {
     ),
     "others' variables beside the importer": (fleet(files={"project/group_vars/all.yml": {"ntp": 1}}), BOTH, ""),
     "the same in both places": (fleet(FROZEN, files={"project/host_vars/prod.yml": FROZEN}), DEV_ONLY, "is frozen"),
+    "a play's own guard": (
+        fleet(
+            {"fleetward_max_changes": 9}, play_vars={"fleetward_max_changes": 8}, files={"cwd/group_vars/all": "a: 1"}
+        ),
+        BOTH,
+        "",
+    ),
     "encrypted beside the importer": (fleet(files={"project/host_vars/dev.yml": ENCRYPTED}), {}, "cannot be read"),
     "encrypted, outside the limit": (
         fleet(files={"inventory/host_vars/prod.yml": ENCRYPTED}, limit="dev"),
@@ -93,6 +103,30 @@ CASES = {
     ),
     "encrypted, on a frozen twin outside the limit": (
         fleet(twin=FROZEN, files={"inventory/host_vars/twin.yml": ENCRYPTED}, limit="prod,dev"),
+        DEV_ONLY,
+        "through the host twin",
+    ),
+    "vaulted guards outside the limit": (
+        fleet(
+            production={"fleetward_max_changes": 9},
+            files={"inventory/host_vars/prod.yml": f"fleetward_max_changes: {VAULTED}"},
+            limit="dev",
+        ),
+        DEV_ONLY,
+        "",
+    ),
+    "a vaulted freeze that is left behind": (
+        fleet(files={"inventory/host_vars/old.yml": f"fleetward_frozen: {VAULTED}"}),
+        {},
+        "has no host old",
+    ),
+    "a frozen host outside the limit, whose token is in a vault": (
+        fleet({**FROZEN, **connection(1, token="{{ vault_token }}")}, limit="dev"),
+        DEV_ONLY,
+        "",
+    ),
+    "a frozen twin whose token is in a vault": (
+        fleet(twin={**FROZEN, **connection(1, token="{{ vault_token }}")}),
         DEV_ONLY,
         "through the host twin",
     ),
@@ -120,6 +154,50 @@ CASES = {
         fleet(files={"inventory/host_vars/edge.yml": FROZEN, "inventory/staging": "[openshift_clusters]\nedge\n"}),
         BOTH,
         "",
+    ),
+    "for the kubeconfig inventory next door": (
+        fleet(
+            files={
+                "inventory/host_vars/edge.yml": FROZEN,
+                "inventory/edge.yml": {"plugin": "fleetward.openshift.kubeconfig", "paths": ["edge.kubeconfig"]},
+                "inventory/edge.kubeconfig": "",
+            }
+        ),
+        BOTH,
+        "",
+    ),
+    "in the working folder, for an inventory elsewhere": (
+        fleet(files={"cwd/host_vars/edge.yml": FROZEN, "inventory/edge.yml": OTHER_INVENTORY}),
+        BOTH,
+        "",
+    ),
+    "a file that is put aside": (fleet(files={"inventory/host_vars/prod.yml.disabled": FROZEN}), BOTH, ""),
+    "a file that Notepad has named": (fleet(files={"inventory/host_vars/prod.yml.txt": FROZEN}), {}, "prod.yml.txt"),
+    "a file behind a folder of its name": (
+        fleet(files={"inventory/host_vars/prod.yml": FROZEN, "inventory/host_vars/prod/vault.yml": {"token": "t"}}),
+        {},
+        "prod.yml sets fleetward_frozen, but Ansible reads only",
+    ),
+    "a text file in a folder": (fleet(files={"inventory/host_vars/prod/ice.txt": FROZEN}), {}, "ice.txt sets"),
+    "a .yaml file behind a .yml file": (
+        fleet(files={"inventory/group_vars/all.yaml": FROZEN, "inventory/group_vars/all.yml": {"ntp": 1}}),
+        {},
+        "all.yaml sets fleetward_frozen, but Ansible reads only",
+    ),
+    "a hidden file that guards nothing": (
+        fleet(files={"inventory/group_vars/all.yaml": {"dns": 1}, "inventory/group_vars/all.yml": {"ntp": 1}}),
+        BOTH,
+        "",
+    ),
+    "a frozen cluster that is set aside": (
+        fleet(groups={"retired": {"hosts": {"old": connection(3)}, "vars": FROZEN}}),
+        BOTH,
+        "",
+    ),
+    "a frozen twin that is set aside": (
+        fleet(groups={"retired": {"hosts": {"old": connection(1)}, "vars": FROZEN}}),
+        DEV_ONLY,
+        "through the host old",
     ),
     "a group of names that are no clusters": (
         fleet(groups={"iced": {"hosts": {"old": None}, "vars": FROZEN}}),
@@ -173,6 +251,51 @@ CASES = {
         DEV_ONLY,
         "hides its value on the group production",
     ),
+    "empty in a later file of a folder": (
+        fleet(files={"inventory/host_vars/prod/a.yml": FROZEN, "inventory/host_vars/prod/b.yml": "fleetward_frozen:"}),
+        DEV_ONLY,
+        "is frozen",
+    ),
+    "a limit for all, which outranks the inventory file": (
+        fleet(
+            production={"fleetward_max_changes": 0}, files={"inventory/group_vars/all": {"fleetward_max_changes": 9}}
+        ),
+        DEV_ONLY,
+        "fleetward_max_changes on the group production has no effect",
+    ),
+    "a group's limit over that for all": (
+        fleet(production={"fleetward_max_changes": 9}, groups={"all": {"vars": {"fleetward_max_changes": 0}}}),
+        {"1": EVERYTHING},
+        "exceed fleetward_max_changes",
+    ),
+    "nothing to keep over a group's": (
+        fleet({"installer_pods_keep_revisions": None}, production={"installer_pods_keep_revisions": 20}),
+        DEV_ONLY,
+        "installer_pods_keep_revisions is empty",
+    ),
+    "no plan of a role over a group's": (
+        fleet({"installer_pods_approved": None}, production={"installer_pods_approved": []}),
+        DEV_ONLY,
+        "installer_pods_approved is empty",
+    ),
+    "a role's null, which takes the shared limit": (
+        fleet(
+            {"installer_pods_max_changes": None, "fleetward_max_changes": 9},
+            production={"installer_pods_max_changes": 0},
+        ),
+        BOTH,
+        "",
+    ),
+    "a null that selects everything again": (
+        fleet({"installer_pods_select": None}, production={"installer_pods_select": "status"}),
+        BOTH,
+        "",
+    ),
+    "an empty selection with -e": (
+        fleet(production={"installer_pods_select": "status"}, extra_vars={"installer_pods_select": ""}),
+        DEV_ONLY,
+        "installer_pods_select is empty",
+    ),
     # Two hosts of one cluster.
     "a twin like the first": (fleet(twin={}), BOTH, "remediated as prod"),
     "a frozen twin": (fleet(twin={"fleetward_frozen": "audit"}), DEV_ONLY, "audit (through the host twin)"),
@@ -216,6 +339,21 @@ CASES = {
         "not in the approved plan",
     ),
     "a gather ahead of its cluster": (fleet({"fleetward_gather": "1"}, twin={}), BOTH, "written to a gather"),
+    "a gather of a cluster, with guards of its own": (
+        fleet(twin={**GATHER_OF_PROD, **FROZEN, "fleetward_fixes": []}),
+        BOTH,
+        "written to a gather",
+    ),
+    "a gather with a plan that is gone": (
+        fleet(twin={**GATHER_OF_PROD, "fleetward_approved": "gone.json"}),
+        BOTH,
+        "written to a gather",
+    ),
+    "a gather without the run's settings": (
+        fleet(twin=GATHER_OF_PROD, groups={"live": {"hosts": LIVE_HOSTS, "vars": {"fleetward_waves": "50%"}}}),
+        BOTH,
+        "written to a gather",
+    ),
     # The settings of a run.
     "the fleet's limit on one group": (fleet(dev={"fleetward_fleet_max_changes": 1}), {}, "6 changes exceed"),
     "a wrong fail_on on one host": (fleet(dev={"fleetward_fail_on": "nevr"}), {}, "fleetward_fail_on must"),
@@ -225,6 +363,18 @@ CASES = {
     "a canary that is down": (fleet(REJECTED, extra_vars={"fleetward_canary": "production"}), {}, "canary prod"),
     # Stages.
     "a misspelt stage": (fleet(extra_vars={"fleetward_stages": "developement"}), {}, "did you mean development"),
+    "a stage of names that are no clusters": (
+        fleet(groups={"lab": {"hosts": {"old": None}}}, extra_vars={"fleetward_stages": "lab,production"}),
+        {},
+        "the group lab holds none",
+    ),
+    "an empty stage": (fleet(groups={"lab": {}}, extra_vars={"fleetward_stages": "lab,production"}), BOTH, ""),
+    "a stage within an earlier one": (
+        fleet(extra_vars={"fleetward_stages": "openshift_clusters,production"}),
+        {},
+        "production would never have its turn",
+    ),
+    "a stage within a later one": (fleet(extra_vars={"fleetward_stages": "development,all"}), BOTH, ""),
     "a stage that is down": (fleet(dev=connection(2, token="bad"), play_vars=STAGES), {}, "development cannot pass"),
     "a stage that is frozen": (fleet(dev=FROZEN, play_vars=STAGES), {}, "would prove nothing"),
     "a stage with nothing to do": (fleet(dev={"fleetward_fixes": []}, play_vars=STAGES), {"1": EVERYTHING}, ""),
@@ -262,10 +412,26 @@ CASES = {
     "a damaged record": (fleet(files=record("sideways")), {}, "is damaged"),
     "a record of a later release": (fleet(files=record(None, format_version=2)), {}, "not of format_version 1"),
 }
+# A role on prod is refused for the first of these cases, in the playbook's words, and goes ahead in the second.
+REFUSE_A_ROLE = (
+    *("beside the importer", "in the working folder", "a renamed host", "a file behind a folder of its name"),
+    *("a group of names that are no clusters", "on localhost", "a near miss on one host"),
+    "a waiver for a misspelt host",
+)
+LET_A_ROLE_BE = (
+    *("others' variables beside the importer", "the same in both places", "for the INI inventory next door"),
+    *("a frozen cluster that is set aside", "an empty group", "a waiver for another fleet", "an unknown name"),
+    "a play's own guard",
+)
+for _name in (*REFUSE_A_ROLE, *LET_A_ROLE_BE):
+    CASES[_name][0].role_on = "prod"
+
 MORE_CASES = {
     "stages": fleet(dev=STAGES),
     "a twin in a later stage": fleet(twin={}, extra_vars={"fleetward_stages": "production,development"}),
     "the approved canary": approved(BOTH_ENTRIES, rollout=[{**wave, "stage": None} for wave in DEV_FIRST]),
+    "a canary in a later stage": fleet(extra_vars={**STAGES, "fleetward_canary": "prod"}),
+    "an empty canary": fleet(extra_vars={"fleetward_canary": ""}),
     "strictest": fleet({"fleetward_max_failures": 5}, {"fleetward_settle": "2m"}),
     "limited": fleet({"installer_pods_keep_revisions": 9, "fleetward_max_changes": 50}, limit="dev"),
 }
@@ -301,11 +467,19 @@ def test_what_is_undone(decided, name, undone):
     assert decided[name]["undone"] == undone
 
 
+@pytest.mark.parametrize("name", [*REFUSE_A_ROLE, *LET_A_ROLE_BE])
+def test_a_role_has_the_same_review(decided, name):
+    refusal = decided[name]["refusal_of_a_role"]
+    assert CASES[name][2] in refusal if name in REFUSE_A_ROLE else refusal is None
+
+
 def test_the_order(decided):
     def order(name):
         return [(wave["stage"], *wave["hosts"]) for wave in decided[name]["waves"]]
 
     assert decided["stages"]["waves"] == DEV_FIRST
+    assert decided["a canary in a later stage"]["waves"] == DEV_FIRST
+    assert decided["an empty canary"]["waves"][0]["canary"]
     assert order("a twin in a later stage") == [("development", "dev"), (None, "prod")]
     assert order("the approved canary") == [(None, "dev"), (None, "prod")]
 
