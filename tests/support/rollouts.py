@@ -1,8 +1,11 @@
 """What the end-to-end tests of guards and stages share."""
 
 import json
+import os
+import signal
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import yaml
 
@@ -44,6 +47,21 @@ def ansible_playbook(folder, command, report="report", **env):
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     done = subprocess.run(arguments, cwd=folder, env=environment(**env), text=True, **streams)
     return Run(done.returncode, done.stdout, folder / (report or ""))
+
+
+@contextmanager
+def running(folder, command):
+    """A playbook that runs meanwhile, and that is killed with its workers at the end of the block."""
+    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    arguments = [BIN / "ansible-playbook", *command.split()]
+    with subprocess.Popen(arguments, cwd=folder, env=environment(), **quiet) as process:
+        try:
+            yield
+        finally:
+            for worker in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
+                with suppress(ProcessLookupError):
+                    os.kill(int(worker), signal.SIGKILL)
+            process.kill()
 
 
 def said(run, name):

@@ -17,7 +17,7 @@ from lab.cluster import wait_for
 from support.ansible import ROOT, environment, run_job
 from support.proxies import first
 from support.results import codes, outcomes
-from support.rollouts import WriteCounter, ansible_playbook, host, said, save
+from support.rollouts import WriteCounter, ansible_playbook, host, running, said, save
 
 ROLLOUT = [
     {"stage": "development", "canary": True, "hosts": ["dev"]},
@@ -101,6 +101,39 @@ def test_a_resumed_run_reports_all_that_was_done(cluster, proxy, playbooks, stop
     runs = sorted(path.name for path in (report_dir / "runs").iterdir())
     assert [sum(action["run"] == run for action in entry["actions"]) for run in runs] == [18, 12]
     assert all(action["applied_at"] for action in entry["actions"])
+
+
+@pytest.mark.compat
+def test_no_second_run_goes_past_a_canary_that_is_still_settling(fleet, writes, tmp_path):
+    """The first run waits for its canary's operators, and is then killed."""
+    clusters = dict(zip(("canary", "prod"), fleet, strict=False))
+    planned = [run_job("machine_label_info", kubeconfig=each.kubeconfig())["actions"][0] for each in clusters.values()]
+    plan = {"format_version": 1, "generated_at": datetime.now(UTC).isoformat(), "clusters": {}}
+    for (name, cluster), action in zip(clusters.items(), planned, strict=True):
+        plan["clusters"][name] = {"cluster": {"id": openshift.cluster_id(cluster)}, "actions": [action]}
+    inventory = {"openshift_clusters": {"hosts": {name: host(cluster) for name, cluster in clusters.items()}}}
+    save(tmp_path, {"hosts.yml": inventory, "plan/fleet.json": json.dumps(plan)})
+    command = "-i hosts.yml fleetward.openshift.remediate -e fleetward_approved=plan/fleet.json -e fleetward_settle=1h"
+
+    def is_written():
+        return any('"written"' in path.read_text() for path in tmp_path.glob("plan/runs/*/clusters/*.json"))
+
+    with running(tmp_path, f"{command} -e fleetward_report_dir=change"):
+        wait_for(is_written, "the canary's write")
+        assert writes() == [1, 0, 0]
+        same_folder = ansible_playbook(tmp_path, command, "change")
+        assert (same_folder.status, writes()) == (2, [0, 0, 0]), same_folder.output
+        assert "Another run is using the report folder" in " ".join(same_folder.output.split())
+        same_plan = ansible_playbook(tmp_path, command, "elsewhere")
+        assert (same_plan.status, writes()) == (2, [0, 0, 0]), same_plan.output
+        assert "is under way, and has begun on canary" in said(same_plan, "prod")
+        undo = ansible_playbook(tmp_path, "-i hosts.yml fleetward.openshift.undo -e fleetward_undo_from=change")
+        assert (undo.status, writes()) == (2, [0, 0, 0]), undo.output
+        assert "is still under way" in said(undo, "canary")
+
+    too_soon = ansible_playbook(tmp_path, command, "change")
+    assert (too_soon.status, writes()) == (2, [0, 0, 0]), too_soon.output
+    assert "stopped before canary had had its fleetward_settle" in said(too_soon, "prod")
 
 
 def test_each_awx_workflow_job_has_a_plan_of_its_own(cluster, tmp_path):
