@@ -11,7 +11,7 @@ from typing import Any
 from .._checks.crd_fields.lookup import Wanted
 from .._checks.crd_fields.paths import Path
 from .._errors import InputError
-from .._model.data import Json
+from .._model.data import Json, text_at
 from .._model.kinds import Api
 from .._text.display import one_line
 from .._text.files import MIB, read_text
@@ -129,6 +129,14 @@ def read_values(path: str) -> list[Any]:
     return [value for _line, value in parse_documents(text, allow_duplicates=True) if not isinstance(value, ParseError)]
 
 
+def has_text(source: Source, text: str) -> bool:
+    """False also for a file that cannot be read, so that its reader gets to say why."""
+    try:
+        return text in _text(source, "file")
+    except InputError:
+        return False
+
+
 def _text(source: Source, what: str) -> str:
     if source.path:
         return read_text(source.path, what, MAX_FILE)
@@ -166,24 +174,30 @@ def _objects(value: Any, line: int) -> Iterator[Json | _NoObject]:
 
 def has_identity(value: Any) -> bool:
     """Whether a value has an apiVersion and a kind that can be looked up."""
-    return isinstance(value, Mapping) and _identity_error(value) is None
+    return isinstance(value, Mapping) and identity_fault(value) is None
 
 
 def _is_list(value: Json) -> bool:
     return str(value.get("kind")).endswith("List") and isinstance(value.get("items", ""), list | None)
 
 
-def _identity_error(value: Mapping) -> ParseError | None:
+def identity_fault(value: Json) -> tuple[str, str] | None:
+    """The first of apiVersion and kind that is missing or cannot be looked up, and an example of a good value."""
     for key, (shape, example) in _IDENTITY.items():
-        if key not in value:
-            likely = closest(key, (other for other in value if other.isalnum()))
-            hint = f" (it has '{likely}')" if likely else ""
-            return ParseError(value.line, f"has no {key}{hint}, so it is not a Kubernetes object")
-        if not isinstance(value[key], str) or not shape.fullmatch(value[key]):
-            fault = (
-                "an unrendered template"
-                if PLACEHOLDER.search(str(value[key]))
-                else f"not a plain ASCII name such as {example}"
-            )
-            return ParseError(line_of(value, (key,)) or value.line, f"has a value for {key} that is {fault}")
+        if not shape.fullmatch(text_at(value, key)):
+            return key, example
     return None
+
+
+def _identity_error(value: Mapping) -> ParseError | None:
+    fault = identity_fault(value)
+    if fault is None:
+        return None
+    key, example = fault
+    if key not in value:
+        likely = closest(key, (other for other in value if other.isalnum()))
+        hint = f" (it has '{likely}')" if likely else ""
+        return ParseError(value.line, f"has no {key}{hint}, so it is not a Kubernetes object")
+    is_templated = PLACEHOLDER.search(str(value[key]))
+    what = "an unrendered template" if is_templated else f"not a plain ASCII name such as {example}"
+    return ParseError(line_of(value, (key,)) or value.line, f"has a value for {key} that is {what}")

@@ -28,7 +28,8 @@ def doubts(value: Any, schema: Schema | None, group: str, path: Path = ()) -> It
     if isinstance(value, Doubtful) or (path and isinstance(path[-1], Doubtful)):
         yield Problem(Code.AMBIGUOUS, path, "has an unquoted letter that Ansible reads as text and oc as a boolean")
     if isinstance(value, Placeholder):
-        if _TEXT_PARAMETER.fullmatch(value) and schema and schema.types and "string" not in schema.types:
+        is_text = _TEXT_PARAMETER.search(value) and "{{" not in value
+        if is_text and schema and schema.types and "string" not in schema.types:
             needed = f"must be of type {' or '.join(schema.types)}"
             yield Problem(
                 Code.AMBIGUOUS, path, f"{needed}, but a parameter gives text unless it has two pairs of braces"

@@ -27,6 +27,8 @@ class Edit:
     """The kind and the name of the objects that it is for. Either may be empty, or a pattern."""
     file: str
     line: int | None
+    appends: bool = False
+    """It adds an item to a list, and leaves the other items as they are."""
 
     def may_apply_to(self, document: Document) -> bool:
         """An overlay may know an object by a name to which a base has added a prefix or a suffix."""
@@ -36,7 +38,7 @@ class Edit:
 
     def sets(self, keys: tuple[str, ...]) -> bool:
         """Whether it sets this field, or one around it."""
-        return bool(self.keys) and keys[: len(self.keys)] == self.keys
+        return bool(self.keys) and not self.appends and keys[: len(self.keys)] == self.keys
 
     def reaches_into(self, keys: tuple[str, ...]) -> bool:
         return self.keys[: len(keys)] == keys
@@ -49,7 +51,9 @@ def edits_of_patch(patch: Any, target: Json, file: str, line: int | None = None)
     if isinstance(patch, list):
         for operation in filter(is_json_patch, patch):
             steps = [step.replace("~1", "/").replace("~0", "~") for step in text_at(operation, "path").split("/")[1:]]
-            yield Edit(_keys(steps), kind, name, file, line or line_of(operation, ("path",)))
+            if operation["op"] != "test":
+                appends = operation["op"] == "add" and bool(steps and _ITEM.fullmatch(steps[-1]))
+                yield Edit(_keys(steps), kind, name, file, line or line_of(operation, ("path",)), appends)
     elif isinstance(patch, dict):
         for path in _leaves(patch, ()):
             if path not in (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")):
@@ -73,5 +77,5 @@ def _leaves(value: Any, path: tuple[str | int, ...]) -> Iterator[tuple[str | int
     if isinstance(value, dict | list) and value:
         for step, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _leaves(item, (*path, step))
-    else:
+    elif value != {} or len(path) > 1:  # Merging an empty `spec` changes nothing.
         yield path

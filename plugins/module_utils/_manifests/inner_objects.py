@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from .._checks.crd_fields.drafts import Placeholder, holds_placeholder
 from .._checks.crd_fields.paths import Path
-from .._checks.crd_fields.problems import Unchecked
+from .._checks.crd_fields.problems import Code, Inner, Problem, Unchecked
 from .._model.data import dig, list_at, text_at
-from .documents import Document, has_identity
+from .._text.spelling import closest
+from .documents import Document, has_identity, identity_fault
 from .parsing import parse_documents
 from .treatment import POLICY_TEMPLATE, Treatment
+from .tree import ParseError, line_of
 
 POLICY_GROUP = "policy.open-cluster-management.io"
 RAW_TEMPLATES = "object-templates-raw"
@@ -37,7 +40,23 @@ class InnerObject:
 
     @property
     def name(self) -> str:
-        return re.sub(rf"\{{\{{.*?(\}}\}}|$)|{_FILLED_IN}", "{{...}}", self.document.name)
+        return _shown_name(self.document)
+
+
+@dataclass(frozen=True, slots=True)
+class _Slot:
+    """A place in a Policy or a Template where an object should be."""
+
+    value: Any
+    steps: Path
+    treatment: Treatment
+    line: int | None
+    among_actions: bool = False
+    """It was read from a template's text, whose actions may print lines into it or join it to another."""
+
+
+def _shown_name(document: Document) -> str:
+    return re.sub(rf"\{{\{{.*?(\}}\}}|$)|{_FILLED_IN}", "{{...}}", document.name)
 
 
 def is_template(document: Document) -> bool:
@@ -51,25 +70,51 @@ def own_treatment(document: Document, treatment: Treatment) -> Treatment:
     return treatment
 
 
-def inner_objects(document: Document, treatment: Treatment, path: Path = ()) -> Iterator[InnerObject | Unchecked]:
-    """Each object at any depth, the outer ones first. A part that holds no object that can be checked is said so."""
-    for found in _children(document, treatment):
+def inner_objects(
+    document: Document, treatment: Treatment, path: Path = ()
+) -> Iterator[InnerObject | Problem | Unchecked]:
+    """Each object at any depth, the outer ones first, and what is wrong or unknown where there is none."""
+    for found in _slots(document, treatment):
         if isinstance(found, Unchecked):
             yield replace(found, path=(*path, *found.path))
-            continue
-        value, steps, inherited = found
-        if not has_identity(value):
-            yield Unchecked((*path, *steps), "It has no plain apiVersion and kind, so it was not checked.")
-            continue
-        child = Document(document.source, value)
-        yield InnerObject(child, (*path, *steps), inherited)
-        yield from inner_objects(child, inherited, (*path, *steps))
+        elif isinstance(found, ParseError):
+            problem = Problem(Code.INVALID, ("spec", RAW_TEMPLATES), str(found), at_most=treatment.at_most)
+            line = found.line if document.source.has_lines else None
+            yield replace(problem, inner=Inner(_shown_name(document), path, None, line))
+        elif has_identity(found.value):
+            child = Document(document.source, found.value)
+            yield InnerObject(child, (*path, *found.steps), found.treatment)
+            yield from inner_objects(child, found.treatment, (*path, *found.steps))
+        elif fault := _why_no_object(found):
+            line = found.line if document.source.has_lines else None
+            holder = Inner(_shown_name(document), path, None, line)
+            yield replace(fault, inner=holder, at_most=found.treatment.at_most)
+        else:
+            yield Unchecked((*path, *found.steps), "It has no plain apiVersion and kind, so it was not checked.")
 
 
-_Child = tuple[Any, Path, Treatment]
+def _why_no_object(slot: _Slot) -> Problem | None:
+    """None if a template may still give it an apiVersion and a kind."""
+    value = slot.treatment.mark(slot.value)
+    if isinstance(value, Placeholder) or (slot.among_actions and not isinstance(value, dict)):
+        return None
+    if value is None:
+        return Problem(Code.REQUIRED, slot.steps, "is required, but has no value")
+    if not isinstance(value, dict):
+        return Problem(Code.WRONG_TYPE, slot.steps, "must be a Kubernetes object")
+    if holds_placeholder([*value, value.get("apiVersion"), value.get("kind")]):
+        return None
+    key, example = identity_fault(value) or ("", "")
+    if key in value:
+        return Problem(Code.INVALID, (*slot.steps, key), f"must be a plain name such as {example}")
+    likely = closest(key, (other for other in value if other.isalnum()))
+    if slot.among_actions and not likely:
+        return None
+    hint = f" (the object has '{likely}')" if likely else ""
+    return Problem(Code.REQUIRED, (*slot.steps, key), f"is required, but has no value{hint}")
 
 
-def _children(document: Document, treatment: Treatment) -> Iterator[_Child | Unchecked]:
+def _slots(document: Document, treatment: Treatment) -> Iterator[_Slot | ParseError | Unchecked]:
     treatment = replace(treatment, edits=())
     if is_template(document):
         yield from _in_template(document, treatment)
@@ -81,15 +126,16 @@ def _children(document: Document, treatment: Treatment) -> Iterator[_Child | Unc
             yield from _in_raw_templates(document, treatment)
 
 
-def _in_template(document: Document, treatment: Treatment) -> Iterator[_Child]:
+def _in_template(document: Document, treatment: Treatment) -> Iterator[_Slot]:
     """Only the parameters that a Template declares are filled in."""
     names = [re.escape(text_at(parameter, "name")) for parameter in list_at(document.data, "parameters")]
     treatment = treatment.with_placeholders(rf"\$\{{\{{?{name}\}}" for name in names)
+    treatment = replace(treatment, may_have_variables=False)
     for index, value in enumerate(list_at(document.data, "objects")):
-        yield value, ("objects", index), treatment
+        yield _Slot(value, ("objects", index), treatment, document.line(("objects", index)))
 
 
-def _in_policy(document: Document, treatment: Treatment) -> Iterator[_Child]:
+def _in_policy(document: Document, treatment: Treatment) -> Iterator[_Slot]:
     treatment = replace(treatment.with_placeholders([POLICY_TEMPLATE]), for_other_clusters=True)
     action = text_at(document.data, "spec", "remediationAction")
     for index, entry in enumerate(list_at(document.data, "spec", "policy-templates")):
@@ -99,28 +145,39 @@ def _in_policy(document: Document, treatment: Treatment) -> Iterator[_Child]:
             value = copy.copy(value)
             value["spec"] = copy.copy(value["spec"])
             value["spec"].setdefault("remediationAction", action.lower())
-        yield value, ("spec", "policy-templates", index, "objectDefinition"), treatment
+        steps = ("spec", "policy-templates", index, "objectDefinition")
+        yield _Slot(value, steps, treatment, document.line(steps))
 
 
-def _object_templates(entries: list[Any], key: str, treatment: Treatment) -> Iterator[_Child]:
+def _object_templates(entries: list[Any], key: str, treatment: Treatment) -> Iterator[_Slot]:
     for index, entry in enumerate(entries):
         in_policy = treatment.in_policy(text_at(entry, "complianceType"))
-        yield dig(entry, "objectDefinition"), ("spec", key, index, "objectDefinition"), in_policy
+        # An entry that is text may be a template for the whole entry.
+        value = entry if isinstance(entry, str) else dig(entry, "objectDefinition")
+        line = line_of(entries, (index, "objectDefinition"))
+        yield _Slot(value, ("spec", key, index, "objectDefinition"), in_policy, line)
 
 
-def _in_raw_templates(document: Document, treatment: Treatment) -> Iterator[_Child | Unchecked]:
+def _in_raw_templates(document: Document, treatment: Treatment) -> Iterator[_Slot | ParseError | Unchecked]:
     """The text is YAML only once it is rendered. Without its actions, it shows each branch and each loop once."""
     path = ("spec", RAW_TEMPLATES)
     text = text_at(document.data, *path)
+    has_actions = "{{" in text
     for action in _ACTIONS:
         text = action.sub(_stand_in, text)
+    text = _ALONE_ON_ITS_LINE.sub("", text)
     # Blank lines in front give each value the line that it has in the file.
-    text = "\n" * (document.line(path) or 0) + _ALONE_ON_ITS_LINE.sub("", text)
-    values = [value for _line, value in parse_documents(text, allow_duplicates=True)]
+    line = document.line(path) or 0
+    values = [value for _line, value in parse_documents("\n" * line + text, allow_duplicates=True)]
     if len(values) == 1 and isinstance(values[0], list):
-        yield from _object_templates(values[0], RAW_TEMPLATES, treatment.with_placeholders([_FILLED_IN]))
-    else:
+        for slot in _object_templates(values[0], RAW_TEMPLATES, treatment.with_placeholders([_FILLED_IN])):
+            yield replace(slot, among_actions=has_actions)
+    elif has_actions or not values:
         yield Unchecked(path, "It can be read only once its templates are rendered.")
+    elif isinstance(values[0], ParseError):
+        yield values[0]
+    else:
+        yield ParseError(line, "must hold one YAML list")
 
 
 def _stand_in(action: re.Match[str]) -> str:

@@ -11,12 +11,15 @@ from .._checks.crd_fields.paths import Path, keys_of, within
 from .._checks.crd_fields.problems import REFUSALS, Code, Inner, Problem, Unchecked
 from .._checks.crd_fields.removed_apis import removed_already, removed_in_target
 from .._model.findings import Finding, Severity
+from .._text.spelling import is_one_slip
 from .documents import Document
 from .doubts import blame_template, doubts
 from .edits import Edit
 from .inner_objects import InnerObject, is_template
 from .kinds import Kinds, definition_in
 from .results import ManifestResult
+from .stand_ins import allow_for_stand_in
+from .template_keys import template_problems
 from .treatment import Treatment
 
 NO_SCHEMA = "so its fields were not checked."
@@ -53,6 +56,10 @@ def judge_manifest(manifest: ManifestResult, kinds: Kinds) -> ManifestResult:
         problems += [_inside(inner, judged, found) for found in judged.problems if not _is_doubt_within(found, deeper)]
         unchecked += _unchecked_inside(inner, judged, deeper)
         failure = failure or judged.failure
+    # The schema of a Policy may already have said that an object is missing.
+    reported = {problem.full_path for problem in problems}
+    problems += [problem for problem in manifest.problems if problem.full_path not in reported]
+    problems = [_allow_for_patches(problem, manifest.treatment.edits) for problem in problems]
     problems.sort(key=lambda problem: manifest.place_of(problem).line or 0)
     result = replace(
         manifest,
@@ -90,8 +97,7 @@ def _judge(document: Document, treatment: Treatment, lookup: Lookup, kinds: Kind
     is_served = not any(problem.code is Code.NOT_SERVED for problem in judged.problems)
     if is_served and (removal := removed_in_target(document.api, kinds.target_version)):
         judged.problems.insert(0, removal)
-    capped = [replace(problem, at_most=treatment.at_most) for problem in judged.problems]
-    judged.problems = [_allow_for_patches(problem, treatment.edits) for problem in capped]
+    judged.problems = [problem.capped_at(treatment.at_most) for problem in judged.problems]
     return judged
 
 
@@ -105,7 +111,8 @@ def _by_schema(document: Document, treatment: Treatment, lookup: Lookup, kinds: 
         return _Judgement([not_served(crd, document.version)], crd=name)
     data = treatment.mark(document.data)
     verdict = judge_object(data, crd, version, kinds.release, treatment.partial)
-    problems = [blame_template(document.data, problem) for problem in verdict.problems]
+    problems = [allow_for_stand_in(problem, document.data, treatment) for problem in verdict.problems]
+    problems = [blame_template(document.data, problem) for problem in problems]
     reported = {problem.path for problem in problems if problem.severity is Severity.ERROR}
     problems += [
         doubt for doubt in doubts(data, version.schema, document.api.group) if not within(doubt.path, reported)
@@ -117,24 +124,34 @@ def _by_schema(document: Document, treatment: Treatment, lookup: Lookup, kinds: 
 def _without_schema(document: Document, treatment: Treatment, lookup: Lookup, kinds: Kinds) -> _Judgement:
     if removal := removed_already(document.api, kinds.release):
         return _Judgement([removal])
+    if is_template(document):
+        reason = "no server has given the schema of a Template, which oc process --local does not need"
+        return _Judgement(list(template_problems(document.data)), no_schema=reason)
     if lookup.built_in and not lookup.absence:
         return _Judgement(no_schema="it is not a custom resource, and no server has given its schema")
     if document.wanted in kinds.own.promised:
         return _Judgement(no_schema="its CRD is made only when another of the manifests is applied")
-    if is_template(document):
-        return _Judgement(no_schema="this cluster serves no Templates, which oc process --local does not need")
+    likely = lookup.definitions[0].names.kind if lookup.definitions else lookup.likely
+    missing = lookup.absence or crd_missing(document.wanted, likely)
     # Every cluster serves Kubernetes' own groups, so a wrong version or kind there is wrong everywhere.
     if treatment.is_patch or (treatment.for_other_clusters and not document.wanted.is_kubernetes):
-        return _Judgement(no_schema="its kind is not known here, but may be where a policy takes it")
-    likely = lookup.definitions[0].names.kind if lookup.definitions else lookup.likely
-    return _Judgement([lookup.absence or crd_missing(document.wanted, likely)])
+        is_misspelled = bool(lookup.definitions) or _is_slip_of(document, missing.suggestion or "")
+        problems = [missing.capped_at(Severity.WARNING)] if is_misspelled else []
+        return _Judgement(problems, no_schema="its kind is not known here, but may be where a policy takes it")
+    return _Judgement([missing])
+
+
+def _is_slip_of(document: Document, suggestion: str) -> bool:
+    """Many real kinds resemble each other, so only one slip of the finger counts. A suggestion may name a group."""
+    kind, _, group = suggestion.partition(" in ")
+    return is_one_slip(document.api.group, group) if group else is_one_slip(document.kind, kind)
 
 
 def _allow_for_patches(problem: Problem, edits: tuple[Edit, ...]) -> Problem:
     """Without a build, nobody can tell whether a field of a base is still wrong once an overlay has patched it."""
     if problem.severity is not Severity.ERROR:
         return problem
-    keys = keys_of(problem.path)
+    keys = keys_of(problem.full_path)
     is_changed_inside = any(edit.reaches_into(keys) and edit.keys[:1] != ("metadata",) for edit in edits)
     if any(edit.sets(keys) for edit in edits) or (problem.code is Code.REQUIRED and is_changed_inside):
         ending, severity = "until a patch sets it", Severity.INFO

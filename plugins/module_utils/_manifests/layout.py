@@ -10,7 +10,7 @@ from dataclasses import replace
 from enum import Enum
 
 from .._model.data import dict_at, list_at, text_at
-from .documents import Document, read_values
+from .documents import Document, has_text, read_values
 from .edits import Edit, edits_of_patch
 from .kustomizations import FILE_NAMES, Kustomization, read_kustomization, resolve
 from .sources import Source
@@ -30,6 +30,8 @@ class Purpose(Enum):
     DATA = "data that a generator reads"
     HELM = "a part of a Helm chart"
     REFERENCE = "a template for oc cluster-compare"
+    COMMENTS = "nothing but comments"
+    ENCRYPTED = "encrypted with SOPS, its kind included"
     OTHER = "no Kubernetes object"
     BUILT = "checked through the kustomizations that use it"
 
@@ -144,7 +146,10 @@ class Layout:
         if chart is None:
             return False
         first_step = os.path.relpath(source.path or "", chart).split(os.sep)[0]
-        return first_step == "templates" or bool(_HELM_FILE.fullmatch(first_step))
+        if first_step != "templates":
+            return bool(_HELM_FILE.fullmatch(first_step))
+        # Helm sends a template that has no action as it stands, unless its name marks it as a part of others.
+        return os.path.basename(source.path or "").startswith("_") or has_text(source, "{{")
 
     def _is_reference(self, folder: str) -> bool:
         if folder not in self._references:

@@ -7,15 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from .._checks.crd_fields.problems import Unchecked
+from .._checks.crd_fields.problems import Problem, Unchecked
 from .._model.data import text_at
-from .documents import Document, Unreadable, read_documents
+from .documents import Document, Unreadable, has_text, read_documents
 from .inner_objects import POLICY_GROUP, RAW_TEMPLATES, InnerObject, inner_objects, own_treatment
-from .layout import Layout, Purpose
+from .layout import Layout, Purpose, chart_of
 from .origins import Origin
 from .recognition import is_json_patch, is_tool_config
 from .results import ManifestResult, empty, unreadable
 from .sources import Source
+from .stand_ins import CIPHERTEXT, is_encrypted, without_sops_key
 from .treatment import PATCH, POLICY_TEMPLATE, Treatment
 from .tree import Mapping
 
@@ -51,7 +52,9 @@ def read_manifests(sources: Sequence[Source], namespace: str, render_seconds: fl
         if source.label in builds:
             results += _of_build(builds[source.label], layout)
         elif source.root and os.path.realpath(source.path or "") in built_files:
-            results.append(ManifestResult(source, None, purpose=layout.purpose(source) or Purpose.BUILT))
+            is_in_chart = chart_of(source) and not layout.is_listed_as_manifest(source)
+            purpose = layout.purpose(source) or (Purpose.HELM if is_in_chart else Purpose.BUILT)
+            results.append(ManifestResult(source, None, purpose=purpose))
         elif source.label in entries:
             results += _of_file(source, entries[source.label], layout)
         else:
@@ -72,13 +75,21 @@ def _of_build(build: Build, layout: Layout) -> Iterator[ManifestResult]:
 def _of_file(source: Source, entries: list[Entry], layout: Layout) -> Iterator[ManifestResult]:
     purpose = layout.purpose(source)
     if not entries:
-        is_expected = source.root is not None and (purpose or layout.is_beside_chart(source))
-        yield ManifestResult(source, None, purpose=purpose or Purpose.HELM) if is_expected else empty(source)
+        yield _of_empty_file(source, purpose, layout)
     elif whole_file := _purpose_by_content(source, entries, purpose, layout):
         yield ManifestResult(source, None, purpose=whole_file)
     else:
         for entry in entries:
             yield _of_entry(entry, purpose, layout)
+
+
+def _of_empty_file(source: Source, purpose: Purpose | None, layout: Layout) -> ManifestResult:
+    """Comments show that somebody meant a file to hold nothing. A blank one may be what a failed step has left."""
+    if source.root is None:
+        return empty(source)
+    if purpose or layout.is_beside_chart(source):
+        return ManifestResult(source, None, purpose=purpose or Purpose.HELM)
+    return ManifestResult(source, None, purpose=Purpose.COMMENTS) if has_text(source, "#") else empty(source)
 
 
 def _purpose_by_content(source: Source, entries: list[Entry], said: Purpose | None, layout: Layout) -> Purpose | None:
@@ -89,6 +100,8 @@ def _purpose_by_content(source: Source, entries: list[Entry], said: Purpose | No
     if said:
         # A kustomization or a patch needs no header, but one that cannot be parsed breaks the build.
         return said if all(fault.value is not None for fault in faults) else None
+    if all(is_encrypted(fault.value) and fault.resembles_manifest for fault in faults):
+        return Purpose.ENCRYPTED
     if layout.is_listed_as_manifest(source):
         return None
     if layout.is_beside_chart(source) and all(fault.is_templated or not fault.resembles_manifest for fault in faults):
@@ -113,15 +126,28 @@ def _of_entry(entry: Entry, purpose: Purpose | None, layout: Layout) -> Manifest
 
 
 def _of_object(document: Document, treatment: Treatment, origin: Origin | None = None) -> ManifestResult:
-    found = list(inner_objects(document, treatment))
-    inner = tuple(part for part in found if isinstance(part, InnerObject))
-    unchecked = tuple(part for part in found if isinstance(part, Unchecked))
+    is_in_folder = (origin.builder if origin else document.source).root is not None
+    treatment = replace(treatment, may_have_variables=is_in_folder)
+    found: list[InnerObject | Problem | Unchecked] = []
+    if is_encrypted(document.data):
+        document = replace(document, data=without_sops_key(document.data))
+        treatment = treatment.with_placeholders([CIPHERTEXT])
+        found.append(Unchecked(("sops",), "The values that SOPS has encrypted were not checked."))
+    found += inner_objects(document, treatment)
     source, line = document.source, document.line()
     if origin:
         place = origin.place(document.data, ())
         source, line = place.source, place.line
-    treatment = own_treatment(document, treatment)
-    return ManifestResult(source, line, document, treatment=treatment, inner=inner, origin=origin, unchecked=unchecked)
+    return ManifestResult(
+        source,
+        line,
+        document,
+        treatment=own_treatment(document, treatment),
+        inner=tuple(part for part in found if isinstance(part, InnerObject)),
+        origin=origin,
+        problems=tuple(part for part in found if isinstance(part, Problem)),
+        unchecked=tuple(part for part in found if isinstance(part, Unchecked)),
+    )
 
 
 def _is_policy_fragment(entry: Unreadable) -> bool:

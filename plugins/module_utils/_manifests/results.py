@@ -121,7 +121,9 @@ class ManifestResult:
         if self.purpose:
             return _outcome("not_checked", None, f"It is {self.purpose.value}.{self._first_warning()}", None)
         if waiting := self.awaiting_patches:
-            return _outcome("not_checked", None, waiting[0].message, "Turn on render to check the patched object.")
+            is_stand_in = waiting[0].code is Code.AMBIGUOUS
+            remedy = "Check the filled-in object." if is_stand_in else "Turn on render to check the patched object."
+            return _outcome("not_checked", None, waiting[0].message, remedy)
         for problem in self.problems:
             # The kind itself is missing, in a way that is no error.
             if not problem.full_path and problem.code in (Code.NOT_APPLICABLE, Code.NOT_SERVED):

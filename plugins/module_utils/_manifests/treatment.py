@@ -25,6 +25,8 @@ class Treatment:
     for_other_clusters: bool = False
     """A policy takes it to managed clusters, so this one may rightly lack its kind."""
     is_patch: bool = False
+    may_have_variables: bool = False
+    """It is a repository's file, so a tool such as envsubst or Flux may replace a `${NAME}` in it."""
     edits: tuple[Edit, ...] = ()
     """What kustomizations may set in it."""
 

@@ -60,12 +60,47 @@ def test_fault_in_what_a_cluster_must_not_have_is_a_warning(check_policy):
     assert severities(check_policy(policy(widget(sise=1), "mustnothave"))) == {"warning"}
 
 
-@pytest.mark.parametrize("obj", [{"apiVersion": "other.test/v1", "kind": "Thing"}, {"kind": "{{ .kind }}"}, None])
+@pytest.mark.parametrize("obj", [{"apiVersion": "other.test/v1", "kind": "Thing"}, {"kind": "{{ .kind }}"}, "{{ . }}"])
 def test_object_that_cannot_be_judged_is_listed_as_unchecked(check_policy, obj):
     [item] = check_policy(policy(obj))["manifests"]
 
     assert item["usable"] is True
     assert INNER.rstrip(".") in [part["path"] for part in item["unchecked"]]
+
+
+@pytest.mark.parametrize(
+    ("obj", "path", "said"),
+    [
+        ({"apiVersion": "v1", "Kind": "Pod"}, "kind", "is required, but has no value (the object has 'Kind')."),
+        ({"kind": "Pod"}, "apiVersion", "is required, but has no value."),
+        ({"apiVersion": 1, "kind": "Pod"}, "apiVersion", "must be a plain name such as example.com/v1."),
+        (None, "", "is required, but has no value."),
+        ([widget()], "", "must be a Kubernetes object."),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize(("wrap", "place"), [(policy, INNER), (template, "objects[0].")], ids=["policy", "template"])
+def test_inner_object_needs_an_api_version_and_a_kind(check_policy, wrap, place, obj, path, said):
+    [item] = check_policy(wrap(obj))["manifests"]
+
+    [problem] = item["problems"]
+    assert (item["usable"], problem["path"]) == (False, f"{place}{path}".rstrip("."))
+    assert problem["message"].endswith(said)
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "is_warned_of"),
+    [
+        *(("example.com/v1", kind, True) for kind in ("Widge", "Widgett", "Wigdet", "Wodget", "widget", "Widgets")),
+        ("exmple.com/v1", "Widget", True),
+        ("example.com/v1", "WidgetSet", False),
+        ("other.test/v1", "Widget", False),
+    ],
+)
+def test_slip_in_the_kind_of_an_object_in_a_policy_is_a_warning(check_policy, api_version, kind, is_warned_of):
+    result = check_policy(policy({"apiVersion": api_version, "kind": kind}))
+
+    assert severities(result) - {"info"} == ({"warning"} if is_warned_of else set())
 
 
 RAW = """\
@@ -101,10 +136,52 @@ def test_raw_templates_are_read_without_their_actions(check_policy):
     assert finding["message"].startswith("manifests[0]:23: In Widget/{{...}}: spec.sise is not in the schema")
 
 
-def test_raw_templates_that_need_rendering_are_unchecked(check_policy):
-    [item] = check_policy(raw_policy("{{ .everything }}\n"))["manifests"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{{ .everything }}\n",
+        "- objectDefinition:\n    {{ .head }}\n    spec: {}\n",
+        "{{ if .a }}\n- complianceType: musthave\n{{ else }}\n- complianceType: mustnothave\n{{ end }}\n",
+    ],
+)
+def test_raw_templates_that_need_rendering_are_unchecked(check_policy, text):
+    [item] = check_policy(raw_policy(text))["manifests"]
 
-    assert (item["usable"], item["unchecked"][0]["path"]) == (True, "spec.object-templates-raw")
+    assert item["usable"] is True
+    assert item["unchecked"][0]["path"].startswith("spec.object-templates-raw")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "said"),
+    [
+        ("- a: b\n c: d\n", 8, "is not valid YAML"),
+        ("objectDefinition: {}\n", 6, "must hold one YAML list"),
+        ("- objectDefinitoin: {}\n", 7, "objectDefinition is required"),
+        (RAW.replace("kind", "knd"), 11, "(the object has 'knd')"),
+    ],
+    ids=["syntax", "no list", "no object", "no kind"],
+)
+def test_raw_templates_that_no_rendering_can_mend_are_errors(check_policy, text, line, said):
+    [finding] = check_policy(raw_policy(text))["findings"]
+
+    assert (finding["severity"], finding["message"].split(": ")[0]) == ("error", f"manifests[0]:{line}")
+    assert said in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"object": []}, {"object": "pruned"}),
+        ({"parameters": [{"name": "A", "default": "b"}]}, {"parameters[0].default": "pruned"}),
+        ({"objects": widget()}, {"objects": "wrong_type"}),
+        ({"message": "Done.", "labels": {"a": "b"}}, {}),
+    ],
+    ids=str,
+)
+def test_own_keys_of_a_template_need_no_server(check, keys, expected):
+    [item] = check(manifests={**template(widget()), **keys})["manifests"]
+
+    assert problems(item) == expected
 
 
 @pytest.mark.parametrize(
@@ -112,6 +189,7 @@ def test_raw_templates_that_need_rendering_are_unchecked(check_policy):
     [
         (widget("a-${SIZE}", size="${{SIZE}}", mode="${SIZE}"), {}),
         (widget(size="${SIZE}"), {"spec.size": "ambiguous"}),
+        (widget(free='size:"${SIZE}"'), {"spec.free": "ambiguous"}),
         (widget(mode="${UNDECLARED}"), {"spec.mode": "not_in_enum"}),
         (widget(users=[{}], sise="${SIZE}"), {"spec.users[0].name": "required", "spec.sise": "pruned"}),
     ],
@@ -132,6 +210,8 @@ def test_object_in_a_template(check, obj, expected):
         ("3.2.0", {"kernelArguments": {}}, "is no key of Ignition 3.2.0; it came with 3.3.0."),
         ("3.4.0", {"storage": {"files": [{"filesystem": "root"}]}}, "it ended with 2.2.0."),
         (None, {"paswd": {}}, "is no key of any Ignition version"),
+        (3.2, {}, "is no Ignition version"),
+        ("v3.2.0", {}, "is no Ignition version"),
         ("9.0.0", {"future": {}}, None),
     ],
 )
@@ -157,6 +237,19 @@ def test_kubelet_keys(check):
         ("spec.kubeletConfig.maxPod", "maxPods"),
         ("spec.kubeletConfig.memorySwap.swap", None),
     ]
+
+
+def test_what_openshift_fills_into_an_scc_is_not_missing(check):
+    schema = {**record(priority=OPEN, runAsUser={**OPEN, "required": ["type"]}), "required": ["priority"]}
+    definition = crd("SecurityContextConstraints", "security.openshift.io")
+    definition["metadata"]["name"] = "securitycontextconstraints.security.openshift.io"
+    definition["spec"]["names"]["plural"] = "securitycontextconstraints"
+    definition["spec"]["versions"][0]["schema"] = {"openAPIV3Schema": schema}
+    head = {"apiVersion": "security.openshift.io/v1", "kind": "SecurityContextConstraints", "metadata": {"name": "a"}}
+
+    [item] = check(crd_files=[definition], manifests={**head, "runAsUser": {}})["manifests"]
+
+    assert {p["path"]: p["severity"] for p in item["problems"]} == {"priority": "info", "runAsUser.type": "error"}
 
 
 def test_other_preserved_subtrees_are_unchecked(check):

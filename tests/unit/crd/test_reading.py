@@ -119,7 +119,7 @@ def test_folder_with_files_that_cannot_be_read(check, tmp_path, monkeypatch):
         "a-latin.yaml": TYPO.encode("latin-1"),
         "b-huge.json": b" " * 2001,
         "c-vault.yml": b"$ANSIBLE_VAULT;1.1;AES256\n6638",
-        "d-empty.yaml": b"# nothing\n",
+        "d-empty.yaml": b"\n",
         "deep/GOOD.YAML": GOOD.encode(),
         "README.md": b"not a manifest",
         "._a.yaml": b"\x00\x05",

@@ -8,6 +8,8 @@ WIDGET = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: sample}\n"
 NAMELESS_USER = f"{WIDGET}spec:\n  users: [{{keys: []}}]\n"
 JSON_PATCH = "- {op: add, path: /spec/size, value: 2}\n"
 CHART = {"Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n"}
+CIPHERTEXT = "ENC[AES256_GCM,data:AA==,iv:AA==,tag:AA==,type:str]"
+SOPS = f"sops:\n  mac: {CIPHERTEXT}\n"
 GENERATOR = "apiVersion: policy.open-cluster-management.io/v1\nkind: PolicyGenerator\nmetadata: {name: a}\n"
 
 
@@ -37,6 +39,16 @@ def check_folder(check, tmp_path):
         {"vars.yml": "password: !vault abc\n", "tsconfig.json": '// note\n{"a": 1}'},
         {"install-config.yaml": "apiVersion: v1\nbaseDomain: a.test\nmetadata: {name: a}\n"},
         {"datasource.yaml": "apiVersion: 1\ndatasources: []\n", "mkdocs.yml": "theme: {name: a}\n"},
+        {"later.yaml": "---\n# kind: Widget\n"},
+        {"play.yml": "- hosts: all\n  vars: {a: !vault b}\n  tasks: [{k8s: {apiVersion: v1, kind: Pod}}]\n"},
+        {"values-hub.yaml": "a: 1\na: 2\nextra:\n  - apiVersion: v1\n    kind: Pod\n"},
+        {"installer.yaml": "{% set a = 1 %}\napiVersion: v1\nbaseDomain: {{ a }}\nmetadata: {name: a}\n"},
+        {"agent.yaml": "{% set a = 1 %}\napiVersion: v1beta1\nkind: AgentConfig\nrendezvousIP: {{ a }}\n"},
+        {"plugin.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: ConfigManagementPlugin\n"},
+        {"portal.yaml": "apiVersion: scaffolder.backstage.io/v1beta3\nkind: Template\n"},
+        {"psa.yaml": "apiVersion: pod-security.admission.config.k8s.io/v1\nkind: PodSecurityConfiguration\n"},
+        {"secret.enc.yaml": f"apiVersion: {CIPHERTEXT}\nkind: {CIPHERTEXT}\n{SOPS}"},
+        {**CHART, "templates/_part.yaml": "kind: A\nspec: {}\n"},
     ],
     ids=" ".join,
 )
@@ -62,6 +74,10 @@ def test_other_tools_files_are_counted_as_info(check_folder, files):
         {"a.yaml": "- [\n", "kustomization.yaml": "patches: [{path: a.yaml}]\n"},
         {"kustomization.yaml": "resources: [\n"},
         {**CHART, "deploy/a.yaml": f"{WIDGET}spec: [\n"},
+        {**CHART, "templates/a.yaml": f"{WIDGET}spec: [\n"},
+        {"a.yaml": "  apiVersion: v1\n  kind: Pod\nmetadata: {}\n"},
+        {"a.yaml": f"{GENERATOR}policies: [\n"},
+        {"a.yaml": f"{GENERATOR}---\n{WIDGET}spec: {{{{ a }}}}\n"},
     ],
     ids=str,
 )
@@ -74,6 +90,75 @@ def test_file_that_is_named_outright_is_unknown(check, tmp_path, name):
     folder = write_files(tmp_path, {name: JSON_PATCH if name == "patch.yaml" else "resources: []\n"})
 
     assert severities(check(manifests=[folder, folder / name])) == {"unknown"}
+
+
+def test_template_of_a_chart_that_has_no_action_is_a_manifest(check_folder):
+    result = check_folder({**CHART, "templates/a.yaml": f"{WIDGET}spec: {{sise: 1}}\n"})
+
+    assert problems(result["manifests"][1]) == {"spec.sise": "pruned"}
+
+
+@pytest.mark.parametrize(
+    ("text", "found", "usable"),
+    [
+        (f"{WIDGET}spec:\n  size: {CIPHERTEXT}\n{SOPS}", [], True),
+        (f"{WIDGET}spec:\n  sise: {CIPHERTEXT}\n{SOPS}", ["error pruned"], False),
+        (f"{WIDGET}sops: {{}}\n", ["error pruned"], False),
+        (f"{WIDGET}spec: {{mode: '<path:secret/a#mode>'}}\n", ["info ambiguous"], None),
+        (f"{WIDGET}spec: {{mode: <mode>}}\n", ["error not_in_enum"], False),
+        (
+            WIDGET.replace("}", ", annotations: {avp.kubernetes.io/path: a}}") + "spec: {mode: <mode>}\n",
+            ["info ambiguous"],
+            None,
+        ),
+        (f"{WIDGET}spec:\n  size: ${{size:=1}}\n", ["warning ambiguous"], None),
+        (WIDGET.replace("sample", "a-$NAME"), ["warning ambiguous"], None),
+        (f"{WIDGET}spec:\n  sise: ${{SIZE}}\n", ["error pruned"], False),
+        (f"{WIDGET}spec:\n  text: echo ${{HOME}}\n", [], True),
+    ],
+)
+def test_value_that_a_tool_replaces_is_no_error(check_folder, text, found, usable):
+    [item] = check_folder({"a.yaml": text})["manifests"]
+
+    assert [f"{problem['severity']} {problem['code']}" for problem in item["problems"]] == found
+    assert item["usable"] is usable
+
+
+def test_variable_is_an_error_in_a_file_that_is_named_and_in_a_template(check_file, check_folder):
+    obj = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: '${NAME}'}}"
+    template = f"apiVersion: template.openshift.io/v1\nkind: Template\nobjects: [{obj}]\n"
+
+    assert [item["usable"] for item in check_file(obj) + check_folder({"a.yaml": template})["manifests"]] == [False] * 2
+
+
+@pytest.mark.parametrize(
+    ("patch", "severity"),
+    [
+        ("[{op: add, path: /spec/users/-, value: {name: b}}]", "error"),
+        ("[{op: add, path: /spec/users/0, value: {name: b}}]", "error"),
+        ("[{op: test, path: /spec/users, value: []}]", "error"),
+        ("{kind: Widget, metadata: {name: sample}, spec: {}}", "error"),
+        ("[{op: replace, path: /spec/users/0, value: {name: b}}]", "info"),
+    ],
+)
+def test_patch_that_leaves_a_fault_in_place_does_not_excuse_it(check_folder, patch, severity):
+    kustomization = f"resources: [a.yaml]\npatches: [{{patch: '{patch}'}}]\n"
+    result = check_folder({"a.yaml": f"{WIDGET}spec: {{users: [{{name: 1}}]}}\n", "kustomization.yaml": kustomization})
+
+    assert [problem["severity"] for problem in result["manifests"][0]["problems"]] == [severity]
+
+
+def test_patch_may_mend_an_object_inside_another(check_folder):
+    obj = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {mode: PATCH_ME}}"
+    patch = "[{op: replace, path: /objects/0/spec/mode, value: Fast}]"
+    result = check_folder(
+        {
+            "a.yaml": f"apiVersion: template.openshift.io/v1\nkind: Template\nobjects: [{obj}]\n",
+            "kustomization.yaml": f"resources: [a.yaml]\npatches: [{{patch: '{patch}'}}]\n",
+        }
+    )
+
+    assert [problem["severity"] for problem in result["manifests"][0]["problems"]] == ["info"]
 
 
 def test_many_files_share_one_finding(check_folder):

@@ -19,9 +19,13 @@ from .problems import CHECK, Code, Problem
 # OpenShift 3 served these under a plain v1, which old Templates still say.
 _ONCE_WITHOUT_GROUP = {
     "BuildConfig": "build",
+    "ClusterRole": "authorization",
+    "ClusterRoleBinding": "authorization",
     "DeploymentConfig": "apps",
     "ImageStream": "image",
     "Project": "project",
+    "Role": "authorization",
+    "RoleBinding": "authorization",
     "Route": "route",
 }
 

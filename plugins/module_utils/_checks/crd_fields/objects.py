@@ -23,6 +23,7 @@ from .validation import Validator
 _COVERING = {*DROPS, Code.CLIENT_REJECTED, Code.WRONG_TYPE}
 # A partial object is compared with another or merged into it, and then its status and its nulls have a meaning.
 _ONLY_WHEN_WHOLE = {Code.STATUS_ONLY, Code.IGNORED, Code.NULL_DROPPED}
+_SCCS = "securitycontextconstraints.security.openshift.io"
 
 
 def judge_object(obj: Json, crd: Definition, version: Version, release: Release, partial: bool = False) -> Verdict:
@@ -40,13 +41,20 @@ def judge_object(obj: Json, crd: Definition, version: Version, release: Release,
         if version.has_status:
             kept.pop("status", None)
     remarks = list(Validator(release, partial).remarks(kept, version.schema))
-    refused = [remark for remark in remarks if isinstance(remark, Problem)]
+    refused = [_allow_for_admission(remark, crd) for remark in remarks if isinstance(remark, Problem)]
     refused += metadata_violations(obj, crd, partial)
     unchecked = [remark for remark in remarks if isinstance(remark, Unchecked)]
 
     payloads, looked_at = judge_payloads(kept, crd.names)
     unchecked += payloads.unchecked + _preserved(kept, crd, version, looked_at)
     return Verdict(_once_each(refused, lost, payloads.problems), unchecked)
+
+
+def _allow_for_admission(problem: Problem, crd: Definition) -> Problem:
+    """OpenShift passes an SCC through its Go type before it validates, which gives each top-level field a value."""
+    if crd.names.crd == _SCCS and problem.code is Code.REQUIRED and len(problem.path) == 1:
+        return Problem(Code.IGNORED, problem.path, "is required by the CRD, but OpenShift fills it in")
+    return problem
 
 
 def _named(obj: Json) -> Any:

@@ -16,6 +16,7 @@ from .problems import Code, Problem, Unchecked, Verdict, likely_key
 
 _GROUP = "machineconfiguration.openshift.io"
 _IGNITION = ("spec", "config")
+_VERSION = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+")
 _KUBELET = ("spec", "kubeletConfig")
 
 KeyTable = dict[str, str]
@@ -28,26 +29,30 @@ def judge_payloads(obj: Json, names: Names) -> tuple[Verdict, set[Path]]:
         return _judge_ignition(dig(obj, *_IGNITION)), {_IGNITION}
     if (names.group, names.kind) == (_GROUP, "KubeletConfig") and dig(obj, *_KUBELET):
         problems = []
-        for path, _dotted, siblings in _unknown(dig(obj, *_KUBELET), KUBELET_KEYS, _KUBELET):
+        for path, _dotted, siblings in unknown_in_table(dig(obj, *_KUBELET), KUBELET_KEYS, _KUBELET):
             problems.append(Problem(Code.UNKNOWN_SETTING, path, "is no kubelet setting", likely_key(path, siblings)))
         return Verdict(problems, [_only_keys(_KUBELET)]), {_KUBELET}
     return Verdict(), set()
 
 
 def _judge_ignition(config: Any) -> Verdict:
+    given = dig(config, "ignition", "version")
     match = re.fullmatch(r"([0-9]\.[0-9])\.0", text_at(config, "ignition", "version"))
     if not match or match[1] not in IGNITION_VERSIONS:
         known = f"{IGNITION_VERSIONS[0]}.0 to {IGNITION_VERSIONS[-1]}.0"
         verdict = Verdict(unchecked=[Unchecked(_IGNITION, f"Its ignition.version is none of {known}.")])
         # Without a version, a key is surely wrong only if no version has it.
-        if dig(config, "ignition", "version") is None:
-            for path, _dotted, siblings in _unknown(config, ignition_keys(*IGNITION_VERSIONS), _IGNITION):
+        if not _VERSION.match(str(given)):
+            if given is not None and not isinstance(given, Placeholder):
+                predicate = "is no Ignition version, which has three parts, as in 3.2.0"
+                verdict.problems.append(Problem(Code.UNKNOWN_SETTING, (*_IGNITION, "ignition", "version"), predicate))
+            for path, _dotted, siblings in unknown_in_table(config, ignition_keys(*IGNITION_VERSIONS), _IGNITION):
                 predicate = "is no key of any Ignition version"
                 verdict.problems.append(Problem(Code.UNKNOWN_SETTING, path, predicate, likely_key(path, siblings)))
         return verdict
     version = match[1]
     problems = []
-    for path, dotted, siblings in _unknown(config, ignition_keys(version), _IGNITION):
+    for path, dotted, siblings in unknown_in_table(config, ignition_keys(version), _IGNITION):
         predicate = f"is no key of Ignition {version}.0"
         others = [other for other in IGNITION_VERSIONS if path[-1] in ignition_keys(other).get(dotted, "").split()]
         if others:
@@ -60,15 +65,17 @@ def _only_keys(path: Path) -> Unchecked:
     return Unchecked(path, "Its keys were checked, but not their values.")
 
 
-def _unknown(value: Any, table: KeyTable, path: Path, dotted: str = "") -> Iterator[tuple[Path, str, list[str]]]:
+def unknown_in_table(
+    value: Any, table: KeyTable, path: Path, dotted: str = ""
+) -> Iterator[tuple[Path, str, list[str]]]:
     """Each key that the table lacks, with its mapping's row in the table and the keys that are allowed there."""
     if isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _unknown(item, table, (*path, index), dotted)
+            yield from unknown_in_table(item, table, (*path, index), dotted)
     elif isinstance(value, dict) and dotted in table:
         allowed = table[dotted].split()
         for key, item in value.items():
             if key in allowed:
-                yield from _unknown(item, table, (*path, key), f"{dotted}.{key}".removeprefix("."))
+                yield from unknown_in_table(item, table, (*path, key), f"{dotted}.{key}".removeprefix("."))
             elif not isinstance(key, Placeholder):
                 yield (*path, key), dotted, allowed

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from ..._model.findings import Severity
@@ -126,12 +126,16 @@ class Problem:
     at_most: Severity = Severity.ERROR
     """Lower for an object that does not reach a server as it stands, such as a patch."""
     may_be_patched: bool = False
+    """A patch or another tool may replace the value before a server sees it."""
     inner: Inner | None = None
 
     @classmethod
     def at(cls, code: Code, path: Path, predicate: str) -> Problem:
         """A problem whose path may be empty, when it is about the whole object."""
         return cls(code, path, predicate if path else f"The object {predicate}")
+
+    def capped_at(self, severity: Severity) -> Problem:
+        return replace(self, at_most=min(self.at_most, severity, key=_SEVERITY_ORDER.index))
 
     @property
     def severity(self) -> Severity:
