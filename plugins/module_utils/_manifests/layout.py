@@ -30,7 +30,7 @@ class Purpose(Enum):
     DATA = "data that a generator reads"
     HELM = "a part of a Helm chart"
     REFERENCE = "a template for oc cluster-compare"
-    COMMENTS = "nothing but comments"
+    COMMENTS = "nothing but comments or ---"
     ENCRYPTED = "encrypted with SOPS, its kind included"
     OTHER = "no Kubernetes object"
     BUILT = "checked through the kustomizations that use it"

@@ -84,12 +84,13 @@ def _of_file(source: Source, entries: list[Entry], layout: Layout) -> Iterator[M
 
 
 def _of_empty_file(source: Source, purpose: Purpose | None, layout: Layout) -> ManifestResult:
-    """Comments show that somebody meant a file to hold nothing. A blank one may be what a failed step has left."""
+    """A comment or a `---` shows that somebody meant a file to hold nothing. A failed step leaves a blank one."""
     if source.root is None:
         return empty(source)
     if purpose or layout.is_beside_chart(source):
         return ManifestResult(source, None, purpose=purpose or Purpose.HELM)
-    return ManifestResult(source, None, purpose=Purpose.COMMENTS) if has_text(source, "#") else empty(source)
+    is_meant = has_text(source, "#") or has_text(source, "---")
+    return ManifestResult(source, None, purpose=Purpose.COMMENTS) if is_meant else empty(source)
 
 
 def _purpose_by_content(source: Source, entries: list[Entry], said: Purpose | None, layout: Layout) -> Purpose | None:

@@ -39,7 +39,7 @@ def check_folder(check, tmp_path):
         {"vars.yml": "password: !vault abc\n", "tsconfig.json": '// note\n{"a": 1}'},
         {"install-config.yaml": "apiVersion: v1\nbaseDomain: a.test\nmetadata: {name: a}\n"},
         {"datasource.yaml": "apiVersion: 1\ndatasources: []\n", "mkdocs.yml": "theme: {name: a}\n"},
-        {"later.yaml": "---\n# kind: Widget\n"},
+        {"later.yaml": "# kind: Widget\n", "tasks/main.yml": "---\n"},
         {"play.yml": "- hosts: all\n  vars: {a: !vault b}\n  tasks: [{k8s: {apiVersion: v1, kind: Pod}}]\n"},
         {"values-hub.yaml": "a: 1\na: 2\nextra:\n  - apiVersion: v1\n    kind: Pod\n"},
         {"installer.yaml": "{% set a = 1 %}\napiVersion: v1\nbaseDomain: {{ a }}\nmetadata: {name: a}\n"},
