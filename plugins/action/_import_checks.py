@@ -1,17 +1,13 @@
-"""Imports every check. Private to the playbooks.
-
-Ansible imports a task's action in its main process, so the workers of all later tasks share what this file imports.
-"""
+"""Imports every check, and the code for the user's own. Private to the playbooks."""
 
 from __future__ import annotations
 
 from ..module_utils._checks import catalogue
-from ..module_utils._model.data import Json
-from ..plugin_utils._actions.step import StepAction
+from ..plugin_utils._actions.step import ImportAction
+from ..plugin_utils._config import check_files  # noqa: F401
 
 catalogue.import_all()
 
 
-class ActionModule(StepAction):
-    def _result(self) -> Json:
-        return {}
+class ActionModule(ImportAction):
+    pass

@@ -1,4 +1,4 @@
-"""Once, at the start: fail when no cluster matches, and say which checks to import. Private to the playbooks."""
+"""At the start: fail when no cluster matches, and say what to import before the fork. Private to the playbooks."""
 
 from __future__ import annotations
 
@@ -27,5 +27,16 @@ class ActionModule(StepAction):
                 f"No cluster matches; check the inventory's group {CLUSTERS_GROUP} and any --limit, "
                 "or set fleetward_kubeconfigs or fleetward_gathers."
             )
-        defined = (name in variables for variables in (self._vars, *hosts.values()) for name in _MAY_NAME_OTHER_CHECKS)
-        return {"only_default_checks": not any(defined)}
+        defined = {name for variables in (self._vars, *hosts.values()) for name in variables}
+        return {
+            "needs_other_checks": not defined.isdisjoint(_MAY_NAME_OTHER_CHECKS),
+            # A single host's task does better to import just the reader that it uses.
+            "needs_readers": len(hosts) > 1 and not defined.isdisjoint(_may_name_files()),
+        }
+
+
+def _may_name_files() -> list[str]:
+    names = ["fleetward_gather"]
+    for check in catalogue.CHECKS_WITH_A_ROLE:
+        names += [name for name, option in check.variables.items() if option in check.paths]
+    return names

@@ -71,7 +71,7 @@ ALLOWED_IMPORTS = {
     "_results": CONTROLLER,
     "_rollout": f"{CONTROLLER} {THREADS} socket",
     # The fronts.
-    "action": CONTROLLER,
+    "action": f"{CONTROLLER} lookup._guards",
     "callback": f"{CONTROLLER} atexit",
     "doc_fragments": "",
     "filter": CONTROLLER,

@@ -35,3 +35,10 @@ class StepAction(ActionBase):
 
     def _every_host(self) -> dict[str, Mapping[str, Any]]:
         return {str(host): raw_variables(self._vars, host) for host in self._vars["ansible_play_hosts_all"]}
+
+
+class ImportAction(StepAction):
+    """Does nothing. Ansible imports an action's file in its main process, so later workers share what that imports."""
+
+    def _result(self) -> Json:
+        return {}
