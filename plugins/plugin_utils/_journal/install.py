@@ -61,8 +61,9 @@ class Install:
     def apply(self, verdict: Verdict, line: Line, display: Display) -> None:
         if line.source == INSTALLER:
             self._follow_runs(verdict, display)
-        for hit in verdict.resolves:
-            self._resolve(hit, line, display)
+        if self.has_anything_ended_by(verdict):
+            for hit in verdict.resolves:
+                self._resolve(hit, line, display)
         for hit in verdict.milestones:
             self._reach(hit, line, display)
         for hit in verdict.pending:

@@ -15,7 +15,8 @@ _ESCAPE = re.compile(r'\\(["\\nt])')
 _CI_TIME = r"\[?(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|\d\d:\d\d:\d\d)\]? +"
 """What Jenkins, GitHub Actions and kubectl logs put before each line."""
 CONSOLE = re.compile(
-    rf"\s*(?:{_CI_TIME})?(?:(?P<level>DEBUG|INFO|WARNING|ERROR|FATAL)|(?P<short>DEBU|INFO|WARN|ERRO|FATA)\[\d+\])(?: |$)"
+    rf"\s*(?:{_CI_TIME})?"
+    r"(?:(?P<level>DEBUG|INFO|WARNING|ERROR|FATAL)|(?P<short>DEBU|INFO|WARN|ERRO|FATA)\[\d+\])(?: |$)"
 )
 _CAPTURED = re.compile(r'(?:^\s*|"\w+": \[?)("(?:time=\\"|level=[a-z])(?:[^"\\]+|\\.)*+")')
 

@@ -84,6 +84,9 @@ class Matcher:
 
     def judge(self, text: str) -> Verdict:
         bare = (text if len(text) <= MAX_MESSAGE else shorten(text, MAX_MESSAGE)).strip()
+        # Most long lines are container events, whose shape takes longer to find than their rule.
+        if len(text) > _LONGEST_CACHED_NOISE and self._is_chatter(bare):
+            return NOISE
         shape = shape_of(bare)
         candidates = self._by_shape.get(shape)
         if candidates is None and self._is_chatter(bare):

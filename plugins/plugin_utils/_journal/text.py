@@ -29,7 +29,11 @@ _OWN_LINE = re.compile(r" {16}|Error: |panic: |[IWEF]\d{4} \d\d:")
 
 def tidy(text: str) -> str:
     """Undo what Windows, web pages and crashes put into a log."""
-    return text.replace("\r", "\n").replace("\xa0", " ").replace("\0", "").replace("\ufeff", "")
+    for odd, plain in (("\r", "\n"), ("\xa0", " "), ("\0", ""), ("\ufeff", "")):
+        # Searching is many times quicker than replacing nothing.
+        if odd in text:
+            text = text.replace(odd, plain)
+    return text
 
 
 class Lines:
