@@ -14,11 +14,11 @@ from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
 from ...module_utils._text.display import one_line
 from ...module_utils._text.documents import load_document
-from ...module_utils._text.durations import parse_duration
 from ...module_utils._text.files import MIB
 from ...module_utils._text.spelling import closest
 from ...module_utils._validation import validate
 from .phases import NOWHERE, Phase
+from .spans import parse_span
 
 FORMAT_VERSION = 1
 MAX_RULES = 1000
@@ -217,9 +217,7 @@ def _value(key: str, value: Any, subject: str) -> Any:
     if key == "examples":
         return _strings(value, subject)
     if key in ("lasting", "fades"):
-        return (
-            GRACE_PERIOD if (key, value) == ("lasting", "grace_period") else parse_duration(str(value).lower(), subject)
-        )
+        return GRACE_PERIOD if (key, value) == ("lasting", "grace_period") else parse_span(value, subject)
     if key == "order" and (value == 0 or value <= NOWHERE):
         raise InputError(f"{subject} must be a whole number other than zero, and above {NOWHERE:,}.")
     if key in ("crowd", "rank", "times") and value < 1:

@@ -11,7 +11,7 @@ from typing import Any
 from ...module_utils._errors import FleetwardError, InputError
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
-from ...module_utils._text.durations import format_duration, parse_duration
+from ...module_utils._text.durations import format_duration
 from ...module_utils._threads import DaemonThreads
 from ...module_utils._validation import validate
 from .._paths import locate
@@ -23,6 +23,7 @@ from .gateway import Gateway
 from .journalctl import Journalctl, Shell
 from .live import DEFAULT_UNITS, Feed, FollowedJournal, News, UnavailableError, is_cursor, matches_for
 from .options import SHARED_SPEC, build_engine
+from .spans import parse_span
 
 SPEC: dict[str, Json] = {
     **SHARED_SPEC,
@@ -68,8 +69,7 @@ class Watch:
         params = validate(args, SPEC, "journal_watch")
         self._say = say
         self._timeout, self._poll_interval, self._status_interval = (
-            parse_duration(params[name], name, allow_zero=False)
-            for name in ("timeout", "poll_interval", "status_interval")
+            parse_span(params[name], name, allow_zero=False) for name in ("timeout", "poll_interval", "status_interval")
         )
         self._engine = build_engine(params, playbook_dir, say)
         settling = min(_SETTLING_POLLS * self._poll_interval, _LONGEST_SETTLING)
@@ -190,7 +190,7 @@ class Watch:
 
 
 def _fail_fast(value: object) -> float | None:
-    return None if value in (None, "") or value is False else parse_duration(value, "fail_fast")
+    return None if value in (None, "") or value is False else parse_span(value, "fail_fast")
 
 
 def _file(params: Json, playbook_dir: str) -> Feed:

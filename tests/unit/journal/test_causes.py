@@ -110,6 +110,8 @@ AT_ONCE = [
     ("crash", "Out of memory: Killed process 4242 (kube-apiserver) total-vm:9000000kB"),
     ("crash", "Entering emergency mode. Exit the shell to continue."),
     ("install_disk", 'level=error msg="Failed to write image to disk" error="exit status 1"'),
+    ("install_disk", "Error: couldn't find boot device for /dev/sda"),
+    ("install_disk", "Error: install failed"),
     ("install_config_invalid", "Failed to load host configuration: no such role"),
     ("agent_host", 'level=info msg="Updating node installation stage: Failed - service bootkube failed"'),
     ("agent_host", "WARNING Host m-0 validation: No eligible disks were found, please check specific disks"),
@@ -198,6 +200,7 @@ def test_workers_are_refused_their_config_for_all_of_bootstrap():
     [
         ("os_pivot", "W0311 09:00:00.1 1 a.go:1] error: failed to update OS to quay.io/os: Timeout was reached"),
         ("unit_restarting", "ovs-configuration.service: Failed with result 'exit-code'."),
+        ("crash", 'time="2025-03-11 09:00:00.1Z" level=fatal msg="validating runtime config: no runc"'),
     ],
 )
 def test_a_node_that_joins_has_got_past(cause, text):

@@ -163,3 +163,11 @@ def test_a_messages_fields_are_kept_as_a_console_shows_them(tmp_path):
 def test_a_command_that_fails_after_the_install_does_not_blame_the_install(tmp_path):
     result = read(tmp_path, installer_log(WHOLE_INSTALL, NEW_RUN, "FATAL failed to run remote command: status 127"))
     assert result["summary"].startswith("The cluster was installed, but a later command failed (gather_failed).")
+
+
+def test_workers_are_not_blamed_while_the_machine_api_itself_is_down(tmp_path):
+    lines = [
+        degraded("machine-api", "deployment machine-api-controllers is not ready"),
+        "ERROR Cluster operator machine-api Available is False with Initializing: Operator is initializing",
+    ]
+    assert ids(read(tmp_path, "\n".join(lines))) == ["operators_degraded"]

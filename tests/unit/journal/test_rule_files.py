@@ -33,6 +33,17 @@ def test_the_example_adds_a_cause_a_sign_a_wait_and_noise(tmp_path):
     assert result["stats"]["folded"] == 1
 
 
+@pytest.mark.parametrize(("written", "seconds"), [("5M", 300), ("1H30M", 5400), ("5m 1d", 86700), (90, 90)])
+def test_m_is_always_minutes_in_a_rule_and_in_an_option(tmp_path, written, seconds):
+    def found(last, **options):
+        return ids(read(tmp_path, short([Line(0, "x", "a"), Line(last, "x", "a")]), **options))
+
+    in_a_rule = {"extra_rules": {**CAUSE, "lasting": written}}
+    in_an_option = {"extra_rules": {**CAUSE, "lasting": "grace_period"}, "grace_period": written}
+    for options in (in_a_rule, in_an_option):
+        assert (found(seconds - 1, **options), found(seconds, **options)) == ([], ["mine"])
+
+
 def test_users_rules_come_before_the_built_in_ones(tmp_path):
     log = short([Line(0, POD_TIMEOUT), Line(1, "Writing asset: x")])
     assert ids(read(tmp_path, log, extra_rules=[{"noise": "quiet", "match": "(?i)POD STATUS"}, CAUSE])) == ["mine"]

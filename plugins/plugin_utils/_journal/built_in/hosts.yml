@@ -24,6 +24,7 @@ rules:
       - 'Error: getting sector size of '
       - 'Error: /dev/\S+ is not a block device'
       - 'Error: opening /dev/'
+      - "Error: couldn't find (?:boot device|any partitions)"
   - cause: install_disk
     rank: 9
     phase: bootstrap
@@ -43,6 +44,13 @@ rules:
       - '^Error: '
       - 'o space left on device'
     unless: 'x509|certificate|lookup|dns error'
+
+  # Run by hand, coreos-installer has no sender. Once it has begun to write, this is how every failure ends.
+  - cause: install_disk
+    rank: 40
+    phase: bootstrap
+    fallback: true
+    match: '^Error: install failed$'
 
   # The rendezvous host hands the configuration to the assisted service, which checks more than the installer did.
   - cause: registry_auth

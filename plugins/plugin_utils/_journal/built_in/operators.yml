@@ -69,11 +69,13 @@ rules:
     phase: operators
     until: cluster_initialized
     fades: 15m
-  # No worker can join a control plane that does not run at all.
+  # No worker can come while the control plane, or the machine API's own controllers, do not run at all.
   - cause: operators_degraded
     rank: 103
     summary: *root
-    match: 'Cluster operator (?P<subject>etcd|kube-apiserver) Available is False with '
+    match:
+      - 'Cluster operator (?P<subject>etcd|kube-apiserver) Available is False with '
+      - 'Cluster operator (?P<subject>machine-api) Degraded is True with .*deployment \S+ is not ready'
     <<: *root_operator
   - cause: operators_degraded
     rank: 106
@@ -120,7 +122,8 @@ rules:
   - cause: ingress_unreachable
     rank: 116
     match:
-      - 'https://(?:oauth-openshift|console-openshift-console)\.\S+ (?:Get \S+ )?(?:dial tcp|EOF|context deadline|net/http|read tcp|Forbidden|Service Unavailable|proxyconnect)'
+      - 'https://(?:oauth-openshift|console-openshift-console)\.\S+
+        (?:Get \S+ )?(?:dial tcp|EOF|context deadline|net/http|read tcp|Forbidden|Service Unavailable|proxyconnect)'
       - 'RouteHealthDegraded: failed to GET route'
     unless: '^DEBUG '
     <<: *symptom

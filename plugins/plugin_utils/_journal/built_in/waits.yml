@@ -102,7 +102,10 @@ rules:
       - 'Completing firstboot provisioning to '
   - resolves: unit_restarting
     match: *joined
-    source: 'kubenswrapper|hyperkube'
+    source: &kubelet 'kubenswrapper|hyperkube'
+  - resolves: crash
+    match: *joined
+    source: *kubelet
   - resolves: installer_error
     match: '^INFO Uninstallation complete'
 
@@ -174,7 +177,8 @@ rules:
     until: hosts_ready
     becomes: agent_host
     match:
-      - 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?(?:insufficient|pending-for-input|disconnected|preparing-failed)"? ?\(?(?P<reason>[^"]*?)\)?(?:"|$)'
+      - 'Host (?P<subject>[^\s:]+): updated status from \S+ to
+        "?(?:insufficient|pending-for-input|disconnected|preparing-failed)"? ?\(?(?P<reason>[^"]*?)\)?(?:"|$)'
       - '^WARNING Host (?P<subject>[^\s:]+):? validation:? (?P<reason>.*)'
       - '^ERROR Validation failure found for (?P<subject>\S+)(?:.* message="?(?P<reason>[^"]*))?'
   - resolves: host
