@@ -14,9 +14,9 @@ from ansible.utils.display import Display
 from ..module_utils._errors import FleetwardError, InputError
 from ..module_utils._model.data import Json
 from ..module_utils._text.display import one_line
-from ..plugin_utils._journal.background import Background
-from ..plugin_utils._journal.diagnosis import failure
-from ..plugin_utils._journal.live import UnavailableError
+from ..plugin_utils._journal.following.background import Background
+from ..plugin_utils._journal.following.live import UnavailableError
+from ..plugin_utils._journal.judging.diagnosis import failure
 from ..plugin_utils._journal.redact import clean
 from ..plugin_utils._journal.watch import Watch
 from ..plugin_utils._plain import plain

@@ -1,7 +1,8 @@
 """The reference page of the causes and milestones of an install."""
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.phases import phase_at
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind, Rules
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules.catalogue import Rules
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules.rule import Kind
 
 OPENING = """# Install causes and milestones
 

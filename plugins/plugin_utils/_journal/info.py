@@ -13,12 +13,12 @@ from ...module_utils._text.display import counted
 from ...module_utils._text.files import MIB
 from ...module_utils._validation import validate
 from .._paths import locate
-from .diagnosis import diagnose, failure, finding
+from .judging.diagnosis import diagnose, failure, finding
+from .judging.ranking import listed
+from .judging.snapshots import add_snapshots
 from .options import SHARED_SPEC, build_engine
-from .ranking import listed
-from .saved import Saved
-from .snapshots import add_snapshots
-from .text import MAX_LINE
+from .reading.lines import MAX_LINE
+from .reading.saved import Saved
 
 SPEC: dict[str, Json] = {
     **SHARED_SPEC,

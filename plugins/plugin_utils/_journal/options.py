@@ -9,9 +9,10 @@ from ...module_utils._errors import InputError
 from ...module_utils._expressions import Expression
 from ...module_utils._model.data import Json
 from .._paths import locate
-from .digest import Selection
-from .engine import Engine
-from .rules import Rules, compile_patterns
+from .judging.digest import Selection
+from .judging.engine import Engine
+from .rules.catalogue import Rules
+from .rules.rule import compile_patterns
 from .spans import parse_span
 
 MOST_LINES = 1_000_000

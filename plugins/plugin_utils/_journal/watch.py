@@ -15,13 +15,13 @@ from ...module_utils._text.durations import format_duration
 from ...module_utils._threads import DaemonThreads
 from ...module_utils._validation import validate
 from .._paths import locate
-from .copy_file import CopyFile
-from .diagnosis import awaited, diagnose, finding, suspects
-from .followed_file import FollowedFile
-from .gate import Gate
-from .gateway import Gateway
-from .journalctl import Journalctl, Shell
-from .live import DEFAULT_UNITS, Feed, FollowedJournal, News, UnavailableError, is_cursor, matches_for
+from .following.copy_file import CopyFile
+from .following.followed_file import FollowedFile
+from .following.gateway import Gateway
+from .following.journalctl import Journalctl, Shell
+from .following.live import DEFAULT_UNITS, Feed, FollowedJournal, News, UnavailableError, is_cursor, matches_for
+from .judging.diagnosis import awaited, diagnose, finding, suspects
+from .judging.gate import Gate
 from .options import SHARED_SPEC, build_engine
 from .spans import parse_span
 

@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal import gateway as gateway_module
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal import journalctl as journalctl_module
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.following import gateway as gateway_module
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.following import (
+    journalctl as journalctl_module,
+)
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.info import journal_info
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.watch import Watch
 from lab import pki

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules.rule import Kind
 from support.install_outcomes import OUTCOMES
 from support.journals import (
     COMPLETE,

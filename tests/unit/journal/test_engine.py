@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.diagnosis import diagnose
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.engine import Engine
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.judging.diagnosis import diagnose
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.judging.engine import Engine
 from support.journals import (
     COMPLETE,
     CREATED,

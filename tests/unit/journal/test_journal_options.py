@@ -6,7 +6,7 @@ import yaml
 from ansible_collections.fleetward.openshift.plugins.doc_fragments.journal import ModuleDocFragment
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal import info, watch
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.copy_file import CopyFile
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.following.copy_file import CopyFile
 from support.ansible import ROOT
 
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.prefilter import (
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules.prefilter import (
     Prefilter,
     required_text,
     shape_of,
 )
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules import Kind, Rule
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.rules.rule import Kind, Rule
 from support.ansible import ROOT
 from support.journals import POD_TIMEOUT, Line, built_in_rules, ids, read, short
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.info import journal_info
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.log import Form, Reader
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._journal.reading.log import Form, Reader
 from support.journals import (
     BANNER,
     COMPLETE,

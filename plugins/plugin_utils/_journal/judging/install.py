@@ -1,0 +1,235 @@
+"""The state of one install, and what each recognised line does to it.
+
+Two kinds of log tell of an install. A node's journal shows faults as they happen, and a later milestone disproves them.
+The log of openshift-install holds many runs, and the errors at the end of a run are its outcome.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+
+from ..entry import INSTALLER, Line
+from ..phases import COMPLETE, NOWHERE, Phase
+from ..rules.catalogue import Rules
+from ..rules.matcher import Hit, Verdict
+from ..rules.rule import Rule
+from .causes import Causes, Suspect
+from .clock import Clock
+from .digest import Digest, Display
+from .progress import Progress
+from .ranking import innermost, listed
+from .waits import Wait, Waits
+
+MAX_UNEXPLAINED = 5
+
+_BEFORE_BOOTKUBE = re.compile(r"release-image|node-image|pivot")
+_OTHER_SENDERS = {"kubelet": ("hyperkube", "kubenswrapper"), "bootkube": ("cluster-bootstrap", "-render")}
+_SYSTEMD = ("systemd", "init.scope")
+
+
+class Install:
+    def __init__(self, rules: Rules, grace: float, digest: Digest) -> None:
+        self.rules, self.grace, self._digest = rules, grace, digest
+        self.clock, self.progress = Clock(), Progress()
+        self.latest: deque[Line] = deque(maxlen=100)
+        """The last lines that were not noise."""
+        self.unexplained: deque[Line] = deque(maxlen=MAX_UNEXPLAINED)
+        """The last errors since the last milestone that no rule knows."""
+        self.run = 0
+        """Counts the runs of openshift-install that have given up and were followed by another."""
+        self._has_given_up = False
+        self._forget()
+
+    def _forget(self) -> None:
+        self.waits, self.causes = Waits(self.grace), Causes(self.grace)
+        self.pending: dict[str, str] = {}
+        """The label of each piece of work that a node has announced and that ends after bootkube, by its name."""
+        self._finished: set[str] = set()
+
+    def start_over(self) -> None:
+        self.progress.start_over()
+        self.unexplained.clear()
+        self._forget()
+
+    def has_anything_ended_by(self, verdict: Verdict) -> bool:
+        for hit in verdict.resolves:
+            name = hit.rule.name
+            if self.waits.holds(name, hit.subject) or name in self.causes.ever_suspected or name in self.rules.pending:
+                return True
+        return False
+
+    def apply(self, verdict: Verdict, line: Line, display: Display) -> None:
+        if line.source == INSTALLER:
+            self._follow_runs(verdict, display)
+        if self.has_anything_ended_by(verdict):
+            for hit in verdict.resolves:
+                self._resolve(hit, line, display)
+        for hit in verdict.milestones:
+            self._reach(hit, line, display)
+        for hit in verdict.pending:
+            if hit.rule.name not in self._finished:
+                self.pending[hit.rule.name] = hit.rule.label or hit.rule.name
+        if not self._still_matters(verdict, line):
+            display.once |= bool(verdict.causes) and not verdict.milestones
+            return
+        wait = self._retry(verdict.waits[0], line, display) if verdict.waits else None
+        if verdict.causes:
+            self._suspect(verdict.causes, line, wait, display)
+        elif wait and verdict.waits[0].groups.get("reason"):
+            self.causes.supersede(wait.key)
+
+    def _still_matters(self, verdict: Verdict, line: Line) -> bool:
+        """The bootstrap node logs many errors as it is torn down. Then only the work that is left to it counts."""
+        wait = verdict.waits[0].rule if verdict.waits else None
+        if wait and wait.name in self._finished:
+            return False
+        if not self.progress.bootstrapped or line.source == INSTALLER or line.node:
+            return True
+        return bool(wait and wait.holds) or any(
+            hit.rule.holds or hit.rule.phase == Phase.OPERATORS for hit in verdict.causes
+        )
+
+    def _follow_runs(self, verdict: Verdict, display: Display) -> None:
+        """Console output does not say where a run starts, but a milestone or a new wait after an outcome does."""
+        goes_on = bool(verdict.milestones) or any(hit.groups.get("limit") for hit in verdict.waits)
+        if verdict.runs:
+            self.waits.restart(INSTALLER, self.clock.now)
+        if self._has_given_up and (goes_on or verdict.runs):
+            self.run += 1
+            self._has_given_up = False
+        if goes_on:
+            self._note_cleared(self.causes.clear(lambda suspect: suspect.cleared_at == NOWHERE), display)
+
+    def _reach(self, hit: Hit, line: Line, display: Display) -> None:
+        rule, progress = hit.rule, self.progress
+        attempt = progress.attempt
+        if progress.begins_new_install(rule, line):
+            self.start_over()
+        elif rule.new_attempt == "new_install":
+            self.causes.clear(lambda suspect: suspect.run is not None)
+        is_new_step = progress.is_new_step(hit)
+        if progress.reach(hit, line, self.clock.now):
+            self.unexplained.clear()
+            display.text = None
+            display.notes.append(rule.name + ("" if progress.attempt == attempt else f", attempt {progress.attempt}"))
+            display.show |= self._digest.now_and_again("milestone", rule.name, hit.subject) or progress.bootstrapped
+        elif line.source != INSTALLER:
+            # A restarted unit replays its milestones, whereas the installer reports what is true now.
+            return
+        passed = self.waits.resolve_if(lambda waiting: self._until(waiting) <= rule.order)
+        if over := listed(wait.title for wait in passed if wait.announced):
+            display.show = True
+            display.notes.append(f"no longer waiting for {over}")
+        self._note_cleared(self.causes.pass_milestone(rule.order, is_new_step), display)
+
+    def _until(self, waiting: Rule) -> int:
+        return self.rules.order(waiting.until or COMPLETE)
+
+    def _resolve(self, hit: Hit, line: Line, display: Display) -> None:
+        name = hit.rule.name
+        if name in self.rules.pending:
+            self.pending.pop(name, None)
+            self._finished.add(name)
+        over = self.waits.resolve(name, hit.subject)
+        for wait in over:
+            if wait.announced:
+                display.show = True
+                display.text = f"Done waiting for {wait.title} ({wait.tally(self.clock.now)})"
+                if line.source != INSTALLER:
+                    self.progress.moved_at = self.clock.now
+        cleared = self.causes.resolve(name, hit.subject or line.node, [wait.key for wait in over])
+        self._note_cleared(cleared, display)
+
+    def _note_cleared(self, ids: list[str], display: Display) -> None:
+        if ids and self._digest.now_and_again("cleared", *ids):
+            display.show = True
+            display.notes.append(f"clears {', '.join(ids)}")
+
+    def _retry(self, hit: Hit, line: Line, display: Display) -> Wait:
+        now = self.clock.now
+        wait = self.waits.note(hit, line, now)
+        if hit.groups.get("limit"):
+            display.show = True
+        elif wait.retries == 1:
+            if self._digest.now_and_again("wait", hit.rule.name, hit.subject) and self.waits.has_room(wait, 0):
+                display.show = wait.announced = True
+                display.text = wait.describe("Waiting", ", which is normal for a while")
+        elif now - wait.began > wait.raise_at:
+            if self.waits.has_room(wait, wait.raise_at):
+                display.show = wait.announced = True
+                display.text = wait.describe("Still waiting", f" ({wait.tally(now)})")
+                display.notes.append("overdue")
+            while wait.raise_at < now - wait.began:
+                wait.raise_at = max(2 * wait.raise_at, 60)
+        return wait
+
+    def _suspect(self, hits: tuple[Hit, ...], line: Line, wait: Wait | None, display: Display) -> None:
+        """The first rule that matches explains the line. The others still tell its phase, and whether it gives up."""
+        hit, now = hits[0], self.clock.now
+        rule, unit = hit.rule, hit.groups.get("unit", "")
+        gives_up = any(each.rule.gives_up for each in hits)
+        if gives_up and line.source == INSTALLER:
+            self._end_run()
+        subject = innermost(line.text) if rule.quotes else hit.subject or (wait.hit.subject if wait else "")
+        counter = hit.groups.get("count", "")
+        count = int(counter[:9]) if counter.isdecimal() else 0
+        evidence = [*self._last_words(unit), line] if unit else [line]
+        suspect = self.causes.note(rule, subject or unit or line.node, evidence, now, count)
+        suspect.phase = next((each.rule.phase for each in hits if each.rule.phase), suspect.phase)
+        if gives_up:
+            self.causes.confirm(now)
+        if line.source == INSTALLER and (line.is_error or suspect.phase):
+            self._hold_as_outcome(suspect, hits)
+        else:
+            self._hold_until_passed(suspect, rule, line, wait)
+        if wait:
+            self.causes.tie(suspect, wait.key)
+        if not suspect.stands:
+            display.once |= not wait and not count and not line.text.startswith("DEBUG")
+        elif not (count and len(suspect.evidence) > 1):
+            self._show_cause(suspect, line, display)
+
+    def _end_run(self) -> None:
+        """A run's outcome takes the place of the outcomes of the runs before it."""
+        self._has_given_up = True
+        self.causes.clear(lambda suspect: suspect.run is not None and suspect.run < self.run)
+        self.waits.give_up(Phase.HOSTS)
+
+    def _hold_as_outcome(self, suspect: Suspect, hits: tuple[Hit, ...]) -> None:
+        """It stands until the milestone that its rule names. With none, it stands until the installer goes on."""
+        suspect.run = self.run
+        if suspect.rule is hits[0].rule:
+            suspect.cleared_at = self.rules.order(next((hit.rule.until for hit in hits if hit.rule.until), ""))
+
+    def _hold_until_passed(self, suspect: Suspect, rule: Rule, line: Line, wait: Wait | None) -> None:
+        position = self.progress.position
+        suspect.stage = max(suspect.stage, position)
+        # An excerpt may start anywhere, and the milestones that a restart replays disprove nothing.
+        if position < 0:
+            is_early = _BEFORE_BOOTKUBE.search(line.source + suspect.subject)
+            position = self.rules.order("release_image_pulling" if is_early else "rendering")
+        until = self._until(wait.rule) if wait and not rule.until else self.rules.order(rule.until)
+        suspect.cleared_at = max(suspect.cleared_at, until, position + 1)
+
+    def _show_cause(self, suspect: Suspect, line: Line, display: Display) -> None:
+        name = suspect.rule.name
+        if suspect.run is not None and suspect.rule.fallback:
+            # Whether it is the cause or a symptom is known only when the run has ended.
+            display.once = True
+            return
+        key = (name, suspect.subject, self.progress.attempt)
+        if self._digest.count(key) == 1 and self._digest.now_and_again("cause", name, suspect.subject):
+            display.show, display.text, display.key = True, None, key
+            display.notes.append(f"cause: {name}")
+        elif line.source == INSTALLER and line.is_error:
+            display.once = True
+
+    def _last_words(self, unit: str) -> list[Line]:
+        """What a unit said before it exited. Text logs name the sender only, which resembles the unit."""
+        stem = unit.removesuffix(".service")
+        senders = (stem, *_OTHER_SENDERS.get(stem, ()))
+        said = [line for line in list(self.latest)[:-1] if line.source not in _SYSTEMD]
+        own = [line for line in said if any(sender in line.source for sender in senders)]
+        distinct = {line.text: line for line in (own or said)[-10:]}
+        return list(distinct.values())[-4:]

@@ -1,0 +1,86 @@
+"""How far the install has got, and when."""
+
+from __future__ import annotations
+
+from collections import deque
+
+from ....module_utils._model.data import Json
+from ..entry import INSTALLER, Line, iso_time
+from ..phases import BOOTSTRAP_COMPLETE, NOWHERE, Phase, phase_at
+from ..rules.matcher import Hit
+from ..rules.rule import Rule
+
+TIMELINE_ENDS = 250
+"""A restart loop can last for days, so the timeline keeps this many items from its start and from its end."""
+
+_MAX_STEPS = 1000
+_RENDERING = 40
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.attempt = 1
+        self.last: Rule | None = None
+        self.reached_at = 0.0
+        self.moved_at: float | None = None
+        """When a node last reached a milestone or ended a wait. It is None as long as no node has spoken."""
+        self._reached: set[str] = set()
+        self._steps: dict[tuple[str, str], int] = {}
+        self._start: list[Json] = []
+        self._end: deque[Json] = deque(maxlen=TIMELINE_ENDS)
+        self.last_time: float | None = None
+
+    @property
+    def position(self) -> int:
+        return self.last.order if self.last else NOWHERE
+
+    @property
+    def bootstrapped(self) -> bool:
+        return self.position >= BOOTSTRAP_COMPLETE
+
+    @property
+    def timeline(self) -> list[Json]:
+        return [*self._start, *self._end]
+
+    def is_new_step(self, hit: Hit) -> bool:
+        """Whether this is a part of the current milestone that no attempt has reached before."""
+        return hit.rule.order == self.position and (hit.rule.name, hit.subject[:200]) not in self._steps
+
+    def begins_new_install(self, rule: Rule, line: Line) -> bool:
+        """Whether everything before this milestone belongs to an install that was given up or finished."""
+        if rule.new_attempt == "new_install":
+            return self.position >= rule.order and phase_at(self.position) is not Phase.ASSETS
+        # A node does not go through its first steps again once it has completed.
+        is_later = line.time is not None and self.last_time is not None and line.time > self.last_time
+        is_first_step = 1 < rule.order <= _RENDERING and line.source != INSTALLER
+        return self.bootstrapped and is_first_step and (is_later or rule.new_attempt == "when_passed")
+
+    def start_over(self) -> None:
+        self.attempt += 1
+        self.last = self.moved_at = None
+        self._reached.clear()
+        self._steps.clear()
+
+    def reach(self, hit: Hit, line: Line, now: float) -> bool:
+        """Record a milestone, unless this attempt is past it already."""
+        rule, step = hit.rule, (hit.rule.name, hit.subject[:200])
+        if self._restarts(rule):
+            self.attempt += 1
+            self._reached.clear()
+        elif rule.order < self.position or self._steps.get(step) == self.attempt:
+            return False
+        if step in self._steps or len(self._steps) < _MAX_STEPS:
+            self._steps[step] = self.attempt
+        self.last, self.reached_at, self.last_time = rule, now, line.time
+        if line.source != INSTALLER or self.moved_at is not None:
+            self.moved_at = now
+        if rule.name not in self._reached:
+            self._reached.add(rule.name)
+            items = self._start if len(self._start) < TIMELINE_ENDS else self._end
+            items.append({"milestone": rule.name, "time": iso_time(line.time), "attempt": self.attempt})
+        return True
+
+    def _restarts(self, rule: Rule) -> bool:
+        if rule.new_attempt == "when_passed":
+            return self.position >= rule.order
+        return rule.new_attempt == "when_repeated" and rule.name in self._reached
