@@ -13,8 +13,9 @@ HIDDEN = "[redacted]"
 
 # The words that end the name of a variable, a key or an option that holds a secret.
 _NAME = (
-    r"(?:pass(?:word|wd|phrase|code)(?:_?hash)?|[_.-](?:pass|pwd|pw|psk|creds?)|token|secret(?:[_-]?(?:access[_-]?)?key)?"
-    r"|(?:api|access|account|private|client|secret|encryption|signing)[_-]?key(?:[_-]?(?:data|id))?"
+    r"(?:pass(?:word|wd|phrase|code)(?:_?hash)?|[_.-](?:pass|pwd|pw|psk|creds?)|\bpass(?==)"
+    r"|token|secret(?:[_-]?(?:access[_-]?)?key)?"
+    r"|(?:api|access|account|private|client|secret|encryption|signing)[_-]?key(?:[_-]?(?:data|id|pem|b64|base64))?"
     r"|\bauth|\.dockerconfigjson|tls\.key)"
 )
 # Programs that take a password after a letter. Elsewhere the same letters mean other things.
@@ -51,6 +52,8 @@ _SECRETS = tuple(
             rf"(\b(?:{programs})\b.{{0,300}}?\s(?-i:-{letter})[ =]*)(?:{_QUOTED}|\S+)"
             for programs, letter in _SHORT_OPTIONS
         ),
+        r"(\s-pass(?:in|out)? pass:)\S+",
+        r"(\s(?-i:-U) ?[^\s%:]{1,100}%)\S+",
         r"(\bhtpasswd\s+-\w*b\w*\s)\S.*",
         # A user and a password before a host, with no scheme. An image's tag and digest look much the same.
         r"(proxy\\*[\"']?[:=] ?\\*[\"']?)(?!\w+://)[^\s:]+:\S{1,300}(?=@)",
