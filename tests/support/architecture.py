@@ -14,7 +14,7 @@ PURE = """
     datetime decimal difflib email.utils enum fnmatch fractions functools graphlib hashlib heapq html io.BytesIO
     io.StringIO ipaddress itertools json math operator posixpath re shlex statistics string struct textwrap traceback
     types typing unicodedata urllib.parse zlib
-    _errors _text.display _text.durations _text.spelling _text.documents.parse_document
+    _errors _text.display _text.durations _text.quantities _text.spelling _text.documents.parse_document
 """
 FILES = """
     bz2 codecs errno fcntl glob gzip io lzma os pathlib secrets shutil stat sys tarfile tempfile time uuid zipfile _text

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from .._api.client import Client
 from .._errors import FleetwardError
 from .._model.change import Change, Outcome
-from .._model.data import list_at, text_at
+from .._model.data import Json, list_at, text_at
 from .._model.freeze import freeze_on
 from .._model.kinds import Api
+from .._model.operations import Patch
 from .._model.request_errors import ClusterError, Conflict, NoAnswer, NotFound, NotServed, Refused
 from .._model.source import Source
 from .._sources.identify import CLUSTER_VERSION
 from .._sources.live import LiveSource
+from .as_stored import means_the_same, servers_own_edit
 from .audit import Audit
 from .backups import Backups, discard
 from .keepsakes import keepsakes
@@ -164,8 +166,19 @@ class Writer:
             reason = f"{change.reason} It stays until its finalizers end." if is_held else None
             return change.ended(Outcome.APPLIED, reason)
         if not operation.took_effect(change.uid, reply):
-            return change.ended(Outcome.FAILED, "The server accepted the change and did not store it as sent.")
+            return self._stored_otherwise(change, api, reply)
         return change.ended(Outcome.APPLIED)
+
+    def _stored_otherwise(self, change: Change, api: Api, stored: Json) -> Change:
+        """What the server made of a patch gets a backup of its own, or undo would take it for someone else's change."""
+        sent, failure = change.operation, "The server accepted the change and did not store it as sent."
+        if not isinstance(sent, Patch) or (edit := servers_own_edit(sent, stored)) is None:
+            return change.ended(Outcome.FAILED, failure)
+        if self._backups:
+            self._backups.save(replace(change, operation=edit, reason="The server stored it in its own form."), api, {})
+        if means_the_same(sent, stored):
+            return change.ended(Outcome.APPLIED)
+        return change.ended(Outcome.FAILED, f"{failure} The object has changed all the same.")
 
     def _unsettled(self, change: Change, doubt: NoAnswer | None, error: ClusterError) -> Change:
         if isinstance(error, NoAnswer):

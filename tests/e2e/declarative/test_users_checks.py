@@ -182,3 +182,34 @@ def test_a_servers_refusal_of_a_patch_does_not_quote_a_secret(cluster, job):
         result = job("check_fix", written(resource=SECRETS, fix={"patch": patch}), fixes=["mine"], diff=True)
         assert names(result, "failed") == ["login"], result
         assert (PASSWORD in json.dumps(result), ENCODED in json.dumps(result)) == (False, False)
+
+
+def deployment(resources, **spec):
+    containers = [{"name": "main", "image": "app", "resources": resources}]
+    template = {"metadata": {"labels": {"app": "a"}}, "spec": {"containers": containers}}
+    return {"selector": {"matchLabels": {"app": "a"}}, "template": template, **spec}
+
+
+DEPLOYMENTS = {"api_version": "apps/v1", "kind": "Deployment", "namespace": "shop"}
+QUOTAS = {**CONFIG_MAPS, "kind": "ResourceQuota"}
+STORED_OTHERWISE = {
+    "quantities": (QUOTAS, {"hard": {"cpu": "4"}}, {"hard": {"cpu": 2, "memory": "1024Mi"}}, "applied"),
+    "a quantity in a list": (DEPLOYMENTS, deployment({}), deployment({"limits": {"cpu": 0.5}}), "applied"),
+    "a default": (DEPLOYMENTS, deployment({}, revisionHistoryLimit=99), {"revisionHistoryLimit": None}, "applied"),
+    "a field is dropped": (QUOTAS, {"hard": {"cpu": "4"}}, {"hard": {"cpu": 2}, "misspelt": 1}, "failed"),
+}
+
+
+@pytest.mark.parametrize(("resource", "spec", "patch", "outcome"), STORED_OTHERWISE.values(), ids=STORED_OTHERWISE)
+def test_a_patch_that_the_server_stores_in_its_own_form_is_undone(
+    cluster, job, tmp_path, resource, spec, patch, outcome
+):
+    data, folder = made(resource, "web", spec=spec), tmp_path / "backup"
+    cluster.load([data])
+    before = cluster.api.get(object_path(data))["spec"]
+    done = job("check_fix", written(resource=resource, fix={"patch": {"spec": patch}}), fixes="mine", backup_dir=folder)
+    assert names(done, outcome) == ["web"], done
+    assert cluster.api.get(object_path(data))["spec"] != before
+    undone = run_job("backup_restore", kubeconfig=cluster.kubeconfig(), src=folder)
+    assert [action["outcome"] for action in undone["actions"]] == ["applied"]
+    assert cluster.api.get(object_path(data))["spec"] == before

@@ -10,8 +10,9 @@ from datetime import date
 from typing import Any
 
 from ..._model.name_rules import NAMESPACE, SUBDOMAIN
+from ..._text.quantities import parse_quantity
 from . import releases
-from .go_values import parse_quantity, parse_request_uri
+from .go_values import parse_request_uri
 from .releases import Release
 
 QUANTITY = "built-in quantity"

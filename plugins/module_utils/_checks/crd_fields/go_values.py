@@ -1,4 +1,4 @@
-"""URLs, addresses and quantities, read as an API server's Go libraries read them.
+"""URLs and addresses, read as an API server's Go libraries read them.
 
 Each parser raises ValueError for text that the server refuses.
 """
@@ -8,7 +8,6 @@ from __future__ import annotations
 import ipaddress
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
@@ -16,10 +15,6 @@ _BAD_ESCAPE = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _USER = re.compile(r"[A-Za-z0-9._:~!$&'()*+,;=%@-]*")
 _HOST = re.compile(r"""(?:[A-Za-z0-9._~!$&'()*+,;=:\[\]<>"-]|[^\x00-\x7f]|%25|%[89A-Fa-f][0-9A-Fa-f])*""")
 _PORT = re.compile(r":([0-9]*)\Z")
-
-_QUANTITY = re.compile(r"([+-]?)([0-9]{0,99})(?:\.([0-9]{0,99}))?(?:([KMGTPE]i|[numkMGTPE])|[eE]([+-]?[0-9]{1,3}))?")
-_DECIMAL_SUFFIXES = {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
-_BINARY_SUFFIXES = {"Ki": 10, "Mi": 20, "Gi": 30, "Ti": 40, "Pi": 50, "Ei": 60}
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
@@ -93,15 +88,3 @@ def parse_cidr(text: str) -> tuple[Address, int]:
     if not re.fullmatch(r"0|[1-9][0-9]{0,2}", length) or int(length) > address.max_prefixlen:
         raise ValueError("not a prefix length")
     return address, int(length)
-
-
-def parse_quantity(text: str) -> Fraction:
-    """An amount such as `500m`, `1.5Gi` or `1e3`."""
-    match = _QUANTITY.fullmatch(text)
-    if not text or not match:
-        raise ValueError("not a quantity")
-    sign, whole, decimals, suffix, exponent = match.groups("")
-    amount = Fraction(f"{sign}0{whole}.{decimals}0")
-    if suffix in _BINARY_SUFFIXES:
-        return amount * Fraction(2) ** _BINARY_SUFFIXES[suffix]
-    return amount * Fraction(10) ** _DECIMAL_SUFFIXES.get(suffix, int(exponent or 0))

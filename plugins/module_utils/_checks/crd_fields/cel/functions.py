@@ -17,9 +17,10 @@ from urllib.parse import parse_qs, quote, unquote
 
 from ...._model.data import Json
 from ...._model.name_rules import NAMESPACE, SUBDOMAIN, is_label_key, is_label_value
+from ...._text.quantities import parse_quantity
 from .. import releases
 from ..formats import breaks_format
-from ..go_values import Address, Url, parse_address, parse_cidr, parse_quantity, parse_request_uri
+from ..go_values import Address, Url, parse_address, parse_cidr, parse_request_uri
 from ..patterns import in_python
 
 _NUMBER = "(0|[1-9][0-9]*)"
