@@ -96,7 +96,7 @@ class Tour:
         chapter(
             "2. Fix it, under approval",
             "The audit's report is also a plan. Given that plan, a remediation makes those changes and no others. It"
-            " tries a canary first, and saves each object before it writes.",
+            " tries a canary first, and saves each object before it writes. Only the checks with fixes run here.",
         )
         folder = self.reports / "2-remediate"
         with self.recorded_writes() as writes:
@@ -148,7 +148,7 @@ def problems(entry):
 def diagnose(reports):
     chapter(
         "5. Find out why an install failed",
-        "This needs no cluster, only the bootstrap node's journal. The installer saw nothing but a timeout.",
+        "This needs no cluster, only the bootstrap node's journal. The install ended in a timeout.",
     )
     journal = {"bootstrap_journal_path": "examples/journals/failed-install.log", "bootstrap_journal_show": False}
     (entry,) = play("diagnose_bootstrap", reports / "5-diagnose", **journal, fleetward_fail_on="never").values()
