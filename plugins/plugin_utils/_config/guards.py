@@ -7,13 +7,15 @@ import os
 from ...module_utils._checks.catalogue import CHECKS_WITH_A_ROLE
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
+from ...module_utils._model.freeze import is_frozen
 from .._report_folder import refuse_unexpanded_template
 from .misspellings import unknown_variables
 from .precedence import freeze_of, refuse_hidden_guards
+from .roles import reason_to_skip, refuse_unread_options
 from .table import default_of
 from .variables import Variables, whole_number
 
-__all__ = ["OWN_PREFIXES", "SHARED", "freeze_of", "refuse_guards_of_other_roles", "writer_options"]
+__all__ = ["OWN_PREFIXES", "SHARED", "freeze_of", "guards_of", "refuse_guards_of_other_roles", "writer_options"]
 
 SHARED = "fleetward"
 """The prefix of the variables that hold for every check. A check that has a role also has its own."""
@@ -21,7 +23,18 @@ OWN_PREFIXES = tuple(check.id for check in CHECKS_WITH_A_ROLE if check.fix)
 
 
 def writer_options(given: Variables, prefix: str = SHARED) -> Json:
-    """A writing module's guards. A role's own variable outranks the shared one."""
+    """The guards that a role gives its module. A role whose fix is turned off is skipped, as under a freeze."""
+    options = guards_of(given, prefix)
+    if prefix != SHARED:
+        refuse_hidden_guards(given, SHARED)
+        refuse_unread_options(given, prefix)
+        if not is_frozen(options["frozen"]):
+            options["frozen"] = reason_to_skip(given, prefix) or False
+    return options
+
+
+def guards_of(given: Variables, prefix: str) -> Json:
+    """A role's own variable outranks the shared one."""
     _refuse_misspellings(given)
     refuse_hidden_guards(given, prefix)
     approved = given.first(f"{prefix}_approved", "fleetward_approved")

@@ -13,7 +13,7 @@ from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
 from ...module_utils._model.waiver import Waiver
 from .._config.checks import CHECK_VARIABLES
-from .._config.guards import OWN_PREFIXES, SHARED, writer_options
+from .._config.guards import OWN_PREFIXES, SHARED, guards_of
 from .._config.table import default_of, public_variables
 from .._config.variables import Variables
 from .._config.waivers import load_waivers, waivers_for_host
@@ -61,7 +61,7 @@ class Protections:
 
     def of(self, host: str, given: Variables) -> Protection:
         try:
-            guards = {prefix: writer_options(given, prefix) for prefix in (SHARED, *OWN_PREFIXES)}
+            guards = {prefix: guards_of(given, prefix) for prefix in (SHARED, *OWN_PREFIXES)}
             choices = {} if self._to_undo else self._choices(host, given)
         except InputError as error:
             return Protection(host, error=str(error))

@@ -117,9 +117,10 @@ def test_values_that_could_be_misread_delete_nothing(fleet, playbooks):
 
 
 @pytest.mark.compat
-def test_an_empty_value_and_an_annotation_in_the_playbook_and_in_a_role(fleet, writes, tmp_path):
+def test_an_empty_value_an_annotation_and_no_fixes_in_the_playbook_and_in_a_role(fleet, writes, tmp_path):
     freeze(fleet[1])
     hosts = {"a": host(fleet[0], fleetward_frozen=None), "b": host(fleet[1], fleetward_frozen=False)}
+    hosts["c"] = host(fleet[2], fleetward_frozen=False, fleetward_fixes=[])
     role = {"import_role": {"name": "fleetward.openshift.machine_labels", "tasks_from": "remediate"}}
     files = {
         "hosts.yml": {"openshift_clusters": {"hosts": hosts, "vars": FROZEN}},

@@ -3,14 +3,14 @@
 import pytest
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._errors import InputError
-from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.roles import options_of_a_role
+from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.guards import writer_options
 from ansible_collections.fleetward.openshift.plugins.plugin_utils._config.variables import Variables
 
 KEEP_20 = {"fleetward_check_options": {"installer_pods": {"keep_revisions": 20}}}
 
 
 def options(variables):
-    return options_of_a_role(Variables(variables, lambda value: value), "installer_pods")
+    return writer_options(Variables(variables, lambda value: value), "installer_pods")
 
 
 @pytest.mark.parametrize(
