@@ -143,17 +143,18 @@ class Transport:
 
 
 def _read_body(response: urllib3.BaseHTTPResponse, end: float) -> bytes:
-    data = bytearray()
+    pieces, size = [], 0
     # The response's own `stream` would do, but that it does not count the bytes of a chunked reply.
     while (piece := response.read(MIB // 4, decode_content=True)) or not response.closed:
-        data += piece
-        if len(data) > MAX_REPLY:
+        pieces.append(piece)
+        size += len(piece)
+        if size > MAX_REPLY:
             response.close()
             raise TransportError(f"its reply is larger than the limit of {MAX_REPLY // MIB} MiB")
         if time.monotonic() > end:
             response.close()
             raise TimeoutError
-    return bytes(data)
+    return b"".join(pieces)
 
 
 def _chain(error: Any, depth: int = 6) -> Iterator[BaseException]:
