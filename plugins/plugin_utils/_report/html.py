@@ -60,6 +60,7 @@ def _template() -> jinja2.Template:
         finalize=printable,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # Each run compiles the templates anew, and the optimizer costs more than it saves.
     )
     environment.globals.update(words=words, states=states, changes=changes, matrix=matrix, timeline=timeline)
     environment.globals["counted"] = counted

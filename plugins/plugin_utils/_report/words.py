@@ -118,7 +118,9 @@ def described(finding: Json) -> str:
 
 def standing_since(finding: Json, report: Json) -> str:
     """The day on which a finding was first seen, or nothing if that was the day of the report."""
-    day = when(finding.get("first_seen") or report["generated_at"])[:10]
+    if finding.get("first_seen") in (None, report["generated_at"]):
+        return ""
+    day = when(finding["first_seen"])[:10]
     return "" if day == when(report["generated_at"])[:10] else f"since {day}"
 
 
