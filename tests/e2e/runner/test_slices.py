@@ -2,69 +2,28 @@
 
 import json
 import os
-import re
 import shutil
 
 import pytest
-import yaml
 
 from lab import openshift
-from support.ansible import BIN, ROOT
+from support.ansible import BIN
 from support.report import validate
-from support.runner import run
+from support.runner import Job, report_in, run, stats_in, undated
 from support.sshd import Sshd
-
-EXAMPLES = ROOT / "examples/awx"
-
-
-class Job:
-    """A job that carries all it needs but the collection, which a worker has from its execution environment."""
-
-    def __init__(self, folder, kubeconfigs):
-        self.folder = folder
-        shutil.copytree(EXAMPLES / "project", folder / "job/project")
-        for name, path in kubeconfigs.items():
-            shutil.copy(path, folder / f"job/project/{name}.kubeconfig")
-        self._write("inventory/hosts.yml", {"openshift_clusters": {"hosts": self._hosts(kubeconfigs)}})
-        self._write("env/envvars", {"ANSIBLE_COLLECTIONS_PATH": str(ROOT / ".collections")})
-
-    @staticmethod
-    def _hosts(names):
-        return {name: {"fleetward_kubeconfig": f"{name}.kubeconfig"} for name in names}
-
-    def _write(self, name, data):
-        (self.folder / "job" / name).parent.mkdir(exist_ok=True)
-        (self.folder / "job" / name).write_text(yaml.safe_dump(data, sort_keys=False))
-
-    def run(self, playbook, hosts, results, *worker, **variables):
-        """Returns the artifacts that came back. The worker deletes its own folder."""
-        self._write("env/extravars", variables)
-        done = run(EXAMPLES / "run-slice.sh", "job", playbook, hosts, results, *worker, cwd=self.folder)
-        assert "PLAY RECAP" in done.stdout, done.stdout
-        return self.folder / results / "artifacts"
-
-
-def report_in(artifacts):
-    (path,) = artifacts.glob("fleetward-reports/*/fleet.json")
-    return json.loads(path.read_text())
-
-
-def undated(report):
-    return json.loads(re.sub(r'"(generated_at|first_seen)": "[^"]*"', r'"\1": null', json.dumps(report)))
-
-
-def stats_in(artifacts):
-    events = (json.loads(path.read_text()) for path in artifacts.glob("job_events/*.json"))
-    (last,) = (event for event in events if event["event"] == "playbook_on_stats")
-    return last["event_data"]["artifact_data"]
 
 
 @pytest.fixture
 def job(fleet, tmp_path):
     openshift.add_unlabelled_gcp_machines(fleet[0])
     openshift.add_revisions(fleet[1])
-    kubeconfigs = {f"c-{number}": cluster.kubeconfig("remediator") for number, cluster in enumerate(fleet)}
-    return Job(tmp_path, {**kubeconfigs, "empty": os.devnull})
+    kubeconfigs = {f"c-{number}": cluster.kubeconfig("admin") for number, cluster in enumerate(fleet)}
+    kubeconfigs["empty"] = os.devnull
+    job = Job(tmp_path)
+    job.set_inventory({name: {"fleetward_kubeconfig": f"{name}.kubeconfig"} for name in kubeconfigs})
+    for name, path in kubeconfigs.items():
+        shutil.copy(path, tmp_path / f"job/project/{name}.kubeconfig")
+    return job
 
 
 def test_two_workers_one_over_ssh_give_the_report_of_a_single_run(job, tmp_path):
@@ -76,17 +35,21 @@ def test_two_workers_one_over_ssh_give_the_report_of_a_single_run(job, tmp_path)
         assert done.returncode == 2, done.stdout
         return json.loads((tmp_path / "merged/fleet.json").read_text())
 
-    single = report_in(job.run("audit.yml", "all", "single"))
-    first = job.run("audit.yml", "c-0,c-2", "slices/1", fleetward_full_stats=True)
+    waiver = {"check": "machine_labels", "resource": "*-0", "reason": "It goes in March", "until": "2999-01-01"}
+    settings = {"fleetward_checks": "all", "fleetward_target_version": "4.99", "fleetward_waivers": [waiver]}
+    single = report_in(job.run("audit.yml", "all", "single", **settings))
+    first = job.run("audit.yml", "c-0,c-2", "slices/1", fleetward_full_stats=True, **settings)
     with Sshd(tmp_path / "sshd") as server:
         worker = [*server.command, "env", f"PATH={BIN}:/usr/bin:/bin", "LC_ALL=C.UTF-8"]
-        second = job.run("audit.yml", "c-1,empty", "slices/2", *worker, fleetward_full_stats=True)
+        second = job.run("audit.yml", "c-1,empty", "slices/2", *worker, fleetward_full_stats=True, **settings)
         assert "Accepted publickey" in server.log
 
     merged = merge("slices")
     validate(merged)
     assert merged["generated_at"] == report_in(first)["generated_at"]
-    assert [entry["status"] for entry in merged["clusters"].values()] == ["findings", "findings", "clean", "incomplete"]
+    # The oldest server lacks a kind that one check reads.
+    assert [entry["status"] for entry in merged["clusters"].values()] == ["findings"] * 2 + ["incomplete"] * 2
+    assert (merged["coverage"]["ran"] > 20, merged["waivers"][0]["hosts"]) == (True, ["c-0"])
     # The broken kubeconfig's finding names it by its path, which is in another temporary folder on each worker.
     for report in (single, merged):
         assert "empty.kubeconfig" in report["clusters"]["empty"]["findings"][0].pop("message")
@@ -101,7 +64,7 @@ def test_two_workers_one_over_ssh_give_the_report_of_a_single_run(job, tmp_path)
     assert from_stats == merged
 
     statuses = {name: entry["status"] for name, entry in merge("slices/1")["clusters"].items()}
-    assert statuses == {"c-0": "findings", "c-1": "not_run", "c-2": "clean", "empty": "not_run"}
+    assert statuses == {"c-0": "findings", "c-1": "not_run", "c-2": "incomplete", "empty": "not_run"}
 
 
 def test_a_remediation_sends_back_its_backups_and_compact_stats(job):
