@@ -15,13 +15,22 @@
   run_once: true  # noqa: run-once[task]
   register: fleet_report_result
 
-# Ansible counts a failure against a host, so the task passes over the hosts before one that is at fault. There it runs
-# once, which ends the play for them all. In a run that passes, it is skipped once.
+# Ansible counts a failure against a host, so this task fails on one that is at fault, and ends the play for them all.
+# Every host must get the same value of run_once. It saves a skipped task for each when no later host is at fault.
 - name: Fail the run, on behalf of the whole fleet
   tags: fleet_report
   ansible.builtin.fail:
-    msg: >-
-      {{ fleet_report_result.msg }}{{ '' if fleet_report_result.failed_host_is_at_fault
-      else ' This host is not at fault, but Ansible counts every failure against one.' }}
-  when: fleet_report_result.failed_host | default(none) == inventory_hostname
-  run_once: "{{ fleet_report_result.failed_host | default(inventory_hostname) == inventory_hostname }}"  # noqa: run-once[task]
+    msg: "{{ fleet_report_result.msg }}"
+  when:
+    - fleet_report_result.failed_host | default(none) == inventory_hostname
+    - fleet_report_result.failed_host_is_at_fault or inventory_hostname == 'localhost'
+  any_errors_fatal: true
+  run_once: "{{ fleet_report_result.failed_host | default(ansible_play_batch[0]) == ansible_play_batch[0] }}"  # noqa: run-once[task]
+
+# No cluster may be at fault, or those that are may have left the play or not run this role.
+- name: Fail the run, on behalf of the whole fleet
+  tags: fleet_report
+  ansible.builtin.fail:
+    msg: "{{ fleet_report_result.msg }} Ansible counts every failure against a host, and this one only stands in."
+  when: fleet_report_result is not failed and not fleet_report_result.passed
+  run_once: true  # noqa: run-once[task]

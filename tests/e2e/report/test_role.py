@@ -45,7 +45,7 @@ def test_a_host_that_failed_stays_in_the_report_which_is_written_before_the_run_
     run = playbooks.run([play(stop)], {"first": {}, "b": host()})
     assert (run.status, run.statuses) == (2, {"first": "not_run", "b": "clean"})
     assert run.output.index("2 clusters: 1 clean, 1 not run.") < run.output.index("fleetward_fail_on=error")
-    assert "This host is not at fault" in " ".join(run.output.split())
+    assert "this one only stands in" in " ".join(run.output.split())
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,18 @@ def test_the_failure_is_put_down_to_a_cluster_at_fault_and_still_ends_the_run_fo
     assert run.status == 2, run.output
     assert re.findall(r"^(\w+) +: .* failed=1", run.output, re.MULTILINE) == ["broken"]
     assert "It went on." not in run.output
-    assert "not at fault" not in run.output
+    assert "stands in" not in run.output
+    assert "run_once" not in run.output.partition("[WARNING]")[2]
+
+
+@pytest.mark.compat
+def test_a_rescue_takes_every_host_and_the_run_fails_even_if_the_cluster_at_fault_skips_the_role(playbooks):
+    hosts = {"clean": host(), "broken": host(finding(severity="error")), "later": host()}
+    rescued = {"block": [ROLE], "rescue": [{"ansible.builtin.debug": {"msg": "Rescued {{ inventory_hostname }}."}}]}
+    once = {"ansible.builtin.include_role": {"name": "fleetward.openshift.fleet_report"}, "run_once": True}
+    run = playbooks.run([{**play(), "tasks": [rescued]}, {**play(), "tasks": [once]}], hosts)
+    assert sorted(re.findall(r"Rescued (\w+)", run.output)) == sorted(hosts), run.output
+    assert (run.status, run.output.count("3 clusters: ")) == (2, 2), run.output
 
 
 def test_waivers_cover_roles_and_notes_and_only_what_is_new_fails(playbooks):
