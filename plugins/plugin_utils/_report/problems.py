@@ -15,6 +15,8 @@ from .words import CheckTitles, spaced
 
 # What is known to be broken comes before what could not be seen.
 _MOST_URGENT_FIRST = (Severity.ERROR, Severity.UNKNOWN, Severity.WARNING, Severity.INFO)
+# How a watch ended follows from the cause, and is no other explanation.
+_ENDS_OF_A_WATCH = ("watch_gave_up", "watch_timeout")
 
 
 @dataclass(slots=True)
@@ -169,7 +171,9 @@ def _likeliest_cause_on_top(cases: list[Case]) -> list[Case]:
     causes = [case for case in cases if _is_cause_of_install(case.finding)]
     if len(causes) < 2:
         return cases
-    causes[0].other_causes = [case.finding for case in causes[1:]]
+    for case in causes[1:]:
+        folded = causes[0].symptoms if case.finding["code"] in _ENDS_OF_A_WATCH else causes[0].other_causes
+        folded.append(case.finding)
     return [causes[0], *(case for case in cases if not _is_cause_of_install(case.finding))]
 
 

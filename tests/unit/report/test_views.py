@@ -100,10 +100,11 @@ def test_one_sentence_that_fails_every_check_is_one_case():
 
 def test_a_diagnosis_leads_with_its_likeliest_cause():
     node = bootstrap(0, 5)
-    node["findings"] += [{**node["findings"][0], "code": code} for code in ("dns", "stalled")]
+    node["findings"] += [{**node["findings"][0], "code": code} for code in ("dns", "stalled", "watch_gave_up")]
     (problem,) = problems_of(report(node=node)).to_do
     assert problem.title == "Install: registry auth"
     assert [cause["code"] for cause in problem.cases[0].other_causes] == ["dns", "stalled"]
+    assert [symptom["code"] for symptom in problem.cases[0].symptoms] == ["watch_gave_up"]
 
 
 def test_examples_reach_a_rare_remedy_and_other_clusters_first():
