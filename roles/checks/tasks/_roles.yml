@@ -1,4 +1,10 @@
 ---
+- name: Note whether any host has failed so far # noqa: run-once[task]
+  tags: always
+  ansible.builtin.set_fact:
+    __checks_no_host_had_failed: "{{ ansible_play_hosts | length == ansible_play_hosts_all | length }}"
+  run_once: true
+
 - name: Run each of the user's roles
   tags: always
   ansible.builtin.include_tasks: _role.yml
