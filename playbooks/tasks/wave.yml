@@ -10,10 +10,11 @@
     - name: Note the failure
       ansible.builtin.import_tasks: note_failure.yml
 
-- name: Let the operators react
+- name: Let the operators react # noqa: run-once[task]
   tags: always
-  ansible.builtin.pause:
+  fleetward.openshift._settle:
     seconds: "{{ hostvars.localhost.__fleetward_run.settle }}"
+  run_once: true
   when: hostvars.localhost.__fleetward_run.settle > 0 and not ansible_check_mode
 
 # In check mode too: a skipped task would register over the first reading.

@@ -136,6 +136,20 @@ def test_no_second_run_goes_past_a_canary_that_is_still_settling(fleet, writes, 
     assert "stopped before canary had had its fleetward_settle" in said(too_soon, "prod")
 
 
+def test_a_run_settles_on_a_terminal_that_it_does_not_control(cluster, playbooks):
+    """That is what `su -c` and `setsid` give it."""
+    cluster.api.create(objects.gcp_machine("m"))
+    command, report_dir = playbooks.command("remediate", {"a": host(cluster)}, fleetward_settle="1s")
+    terminal, device = os.openpty()
+    with open(terminal, "rb"), open(device, "rb") as stdin:
+        done = subprocess.run(
+            command, env=environment(), stdin=stdin, capture_output=True, text=True, start_new_session=True
+        )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Waiting 1s for the operators to react." in done.stdout
+    assert outcomes(json.loads((report_dir / "fleet.json").read_text())["clusters"]["a"]) == {"applied": 1}
+
+
 def test_each_awx_workflow_job_has_a_plan_of_its_own(cluster, tmp_path):
     cluster.api.create(objects.gcp_machine("approved"))
     found = run_job("machine_label_info", kubeconfig=cluster.kubeconfig())
