@@ -1,5 +1,6 @@
 ---
-# Example alerts on fleet.prom, for an audit that runs once a week. docs/reports.md says how to collect the file.
+# Example alerts on fleet.prom, for an audit that runs once a week.
+# docs/reference/reports.md says how to collect the file.
 groups:
   - name: fleetward
     rules:

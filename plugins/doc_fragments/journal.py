@@ -29,7 +29,7 @@ options:
   extra_rules:
     description:
       - A rule file on the controller, or a list of such files and of single rules. They come before the built-in ones.
-      - The format is in the collection's C(docs/journals.md).
+      - The format is in the collection's C(docs/reference/install-logs.md).
     type: raw
   max_lines:
     description: The most lines to return. Beyond it, the first and the last are kept.

@@ -24,10 +24,8 @@ class Block:
     def commands(self):
         if self.language not in ("sh", "console"):
             return []
-        lines = [line.strip() for line in re.sub(r"\s*\\\n\s*", " ", self.text).splitlines() if line.strip()]
-        if lines[0].startswith("$ "):
-            return [line.removeprefix("$ ") for line in lines if line.startswith("$ ")]
-        return lines
+        joined = re.sub(r"\s*\\\n\s*", " ", self.text)
+        return [line.strip() for line in joined.splitlines() if line.strip()]
 
 
 def blocks(page):

@@ -15,14 +15,13 @@ from support.ansible import ROOT, run_job
 from support.results import codes, outcomes
 
 NOT_RUN = {
-    "make ": "It sets up or runs these very tests, the demo or the benchmarks.",
+    "make ": "It sets up or runs these very tests. tests/e2e/console runs the demo.",
     "pip install": "It would change the environment that the tests run in.",
     "ansible-galaxy collection install": "tests/e2e/packaging installs from a repository that it builds.",
     "oc adm release extract": "It needs a registry that holds a release of OpenShift.",
     "openshift-install": "It needs a cloud account.",
     "-i inventory.yml fleetward.openshift.watch_bootstrap": "It needs a node. tests/e2e/journal watches one.",
     "python -m support.crd_": "It takes minutes, or needs other projects' repositories.",
-    ".venv/bin/": "It is a benchmark.",
 }
 """Why a command that holds these words is not run."""
 
@@ -32,14 +31,17 @@ STAND_INS = {"fleetward_settle: 3m": "fleetward_settle: 0", " ssh worker2": ""}
 FINDS_A_FAULT = ("fleetward_gathers=examples/gather", "fleetward_gathers=must-gather", "diagnose_bootstrap")
 """These commands are given a broken cluster or a failed install, so they must fail."""
 
-HAVE_THEIR_OWN_TEST = {
+NOT_IN_THE_COMMON_TEST = {
+    # Each of these has a test below.
     "README.md",
     "docs/fleets.md",
     "docs/weekly-audit.md",
     "docs/change-window.md",
     "docs/must-gather.md",
-    # It is in tests/e2e/packaging, since the page starts from an installed package.
+    # tests/e2e/packaging follows this page, since it starts from an installed package.
     "docs/your-own-check.md",
+    # Its commands are benchmarks.
+    "docs/performance.md",
 }
 
 
@@ -99,7 +101,7 @@ def test_each_excuse_is_still_needed():
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in manual.PAGES if page not in HAVE_THEIR_OWN_TEST and any(map(can_run, manual.commands(page)))],
+    [page for page in manual.PAGES if page not in NOT_IN_THE_COMMON_TEST and any(map(can_run, manual.commands(page)))],
 )
 def test_a_pages_commands_end_as_it_says(follow, page):
     assert follow(page)

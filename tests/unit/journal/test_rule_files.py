@@ -96,7 +96,7 @@ def test_a_bad_rule_file_is_named(tmp_path, text, complaint):
 
 
 def test_the_manual_explains_every_key_of_a_rule():
-    manual = (ROOT / "docs/journals.md").read_text()
+    manual = (ROOT / "docs/reference/install-logs.md").read_text()
     keys = {field.name for field in dataclasses.fields(Rule)} - {"kind", "name", "origin"}
     assert {key for key in (*keys, *Kind) if f"`{key}`" not in manual} == set()
 

@@ -78,7 +78,7 @@ def test_promtool_takes_every_metric_whatever_the_text(promtool):
 
 
 def test_the_manual_lists_every_metric():
-    page = (ROOT / "docs/reports.md").read_text()
+    page = (ROOT / "docs/reference/reports.md").read_text()
     assert [name for name in metrics.GAUGES if f"`fleetward_{name}`" not in page] == []
 
 

@@ -36,7 +36,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
-    """docs/journals.md explains each key."""
+    """docs/reference/install-logs.md explains each key."""
 
     kind: Kind
     name: str
