@@ -75,8 +75,7 @@ def all_checks(bench, servers):
     with servers.bare() as cluster:
         gathered = rehearsal.read_gather(str(path), on_damage=sys.exit)
         load(cluster, rehearsal.copy_of_cluster(gathered, cluster.kubernetes), may_hold_secrets=True)
-        narrowed = _kinds_that_all_checks_read(cluster)
-        kinds = [{key: query[key] for key in ("api_version", "kind")} for query in narrowed]
+        kinds = _kinds_that_all_checks_read(cluster)
 
         def ours(count):
             return audited_with_all_checks(bench, cluster, count)[0]
@@ -86,34 +85,31 @@ def all_checks(bench, servers):
             task["loop"] = [{**query, "kubeconfig": cluster.kubeconfig()} for query in queries]
             return bench.tasks([task], [cluster], peer=True)
 
-        peer(narrowed[:1])  # Fills its discovery cache.
-        us, them, them_narrowed, _ = bench.compare(
+        peer(kinds[:1])  # Fills its discovery cache.
+        us, them, further = bench.compare(
             "All checks on a lab cluster that is loaded from a must-gather",
             {
                 "`audit`, a whole run": lambda: ours(1),
                 f"`k8s_info`, listing the same {len(kinds)} kinds": lambda: peer(kinds),
-                "`k8s_info`, told our names and namespaces": lambda: peer(narrowed),
                 "`audit`, each further cluster": lambda: ours(6).per(5, ours(1)),
             },
         )
-    print(f"{them.cpu / us.cpu:.0f} times less CPU, and {them_narrowed.cpu / us.cpu:.0f} when the peer asks for less.")
+    print(f"{them.cpu / us.cpu:.0f} times less CPU, and {them.cpu / further.cpu:.0f} for each further cluster.")
 
 
 def _kinds_that_all_checks_read(cluster):
-    """The options of k8s_info for each served kind. It gets a namespace or a name that all of our reads share."""
+    """The options of k8s_info for each of them that the server has."""
     with cluster.recording() as events:
         run_job("check_info", checks=["all"], kubeconfig=cluster.kubeconfig())
-    reads = {}
+    plurals = {}
     for read in (event["objectRef"] for event in events if "objectRef" in event):
         api_version = "/".join(filter(None, (read.get("apiGroup"), read["apiVersion"])))
-        reads.setdefault((api_version, read["resource"]), []).append(read)
+        plurals.setdefault(api_version, set()).add(read["resource"])
     queries = []
-    for (api_version, plural), of_kind in sorted(reads.items()):
-        kinds = {served.plural: kind for kind, served in discover(cluster.api, api_version).items()}
-        if kind := kinds.get(plural):
-            first = {key: of_kind[0][key] for key in ("namespace", "name") if key in of_kind[0]}
-            shared = {key: value for key, value in first.items() if all(read.get(key) == value for read in of_kind)}
-            queries.append({"api_version": api_version, "kind": kind, **shared})
+    for api_version in sorted(plurals):
+        for kind, served in discover(cluster.api, api_version).items():
+            if served.plural in plurals[api_version]:
+                queries.append({"api_version": api_version, "kind": kind})
     return queries
 
 
@@ -138,22 +134,25 @@ def large(bench, servers):
 
 
 def scale(bench, servers):
-    sizes = (0, 50, 500)
-
-    def ours(cluster, nodes):
-        cost, found = audited_with_all_checks(bench, cluster)
+    def ours(cluster, nodes, hosts):
+        cost, found = audited_with_all_checks(bench, cluster, hosts)
         expected = big_cluster.faults(nodes)
         assert {code: found[code] for code in expected} == expected, found
         return cost
 
-    with servers.dressed(len(sizes)) as clusters:
+    def each_further(cluster, nodes):
+        """A small cluster costs less than the noise in Ansible's start-up, unless there are many."""
+        further = 2 if nodes > 50 else 10
+        return lambda: ours(cluster, nodes, 1 + further).per(further, ours(cluster, nodes, 1))
+
+    with servers.dressed(3) as clusters:
         contenders = {}
-        for cluster, nodes in zip(clusters, sizes, strict=True):
-            contenders[big_cluster.fill(cluster, nodes)] = lambda cluster=cluster, nodes=nodes: ours(cluster, nodes)
-        empty, tenth, whole = bench.compare("All checks on a large cluster", contenders)
+        for cluster, nodes in zip(clusters, (0, 50, 500), strict=True):
+            contenders[big_cluster.fill(cluster, nodes)] = each_further(cluster, nodes)
+        empty, tenth, whole = bench.compare("All checks: each further cluster, by size", contenders)
     print(
         f"Ten times the size takes {whole.cpu / tenth.cpu:.1f} times the CPU, "
-        f"or {(whole.cpu - empty.cpu) / (tenth.cpu - empty.cpu):.1f} times beyond that of an empty cluster."
+        f"or {(whole.cpu - empty.cpu) / (tenth.cpu - empty.cpu):.0f} times beyond that of an empty cluster."
     )
 
 
