@@ -84,9 +84,12 @@ def _with_variables(check: Check, own: object, given: Variables) -> object:
         return own
     options = dict(own)
     for name, option in check.variables.items():
-        value = given.first(name)
+        value, default = given.first(name), check.options[option].get("default")
+        if value is None and name in given and isinstance(default, list):
+            # A variable with nothing after its colon is a list with no items, as it is in the role.
+            value = []
         if options.get(option) is None:
             options[option] = value
-        elif value not in (None, [], options[option], check.options[option].get("default")):
+        elif value not in (None, [], options[option], default):
             raise InputError(f"{name} and fleetward_check_options give {check.id} different values for {option}.")
     return options

@@ -57,6 +57,7 @@ def test_each_variable_changes_an_audit(cluster, hosts, playbooks):
     inventory = {name: {**hosts["prod"], **variables} for name, (variables, _planned) in cases.items()}
     inventory["overwrite"]["crd_fields_required"] = ["NoSuchKind.spec"]
     inventory["mappings"] |= {"crd_fields_required": [], "crd_fields_manifests": [MANIFEST]}
+    inventory["failed"]["crd_fields_required"] = None
     inventory["select"] |= {
         "fleetward_kubeconfig": cluster.kubeconfig(),
         "crd_fields_manifests": [MANIFEST],
@@ -79,7 +80,7 @@ def test_each_variable_changes_an_audit(cluster, hosts, playbooks):
         assert set(names(run.report["clusters"][name], "planned")) == planned, name
     assert "crd_missing" in codes(run.report["clusters"]["overwrite"], "error")
     assert [field["verdict"] for field in shown(run, "defaults")["fields"]] == ["preserved"]
-    assert shown(run, "mappings")["fields"] == []
+    assert shown(run, "mappings")["fields"] == shown(run, "failed")["fields"] == []
     assert [manifest["verified"] for manifest in shown(run, "mappings")["manifests"]] == [False]
     assert [manifest["verified"] for manifest in shown(run, "select")["manifests"]] == [True]
     assert {event["objectRef"]["namespace"] for event in events if event["verb"] == "create"} == {ETCD}
