@@ -32,11 +32,14 @@ def audited(bench, hosts, clusters, *flags, actions=0):
 def audited_with_all_checks(bench, cluster, count=1):
     """The cost, and how many findings each host has of each code."""
     hosts = hosts_on([cluster], count, "admin")
-    cost, entries = bench.playbook("audit", hosts, [cluster], fleetward_checks="all", fleetward_fail_on="never")
+    variables = {"fleetward_checks": "all", "fleetward_fail_on": "never"}
+    # The hosts share one server, which must not be asked for everything ten times at once.
+    cost, entries = bench.playbook("audit", hosts, [cluster], "--forks=1", **variables)
     assert [set(entry["checks"]) for entry in entries.values()] == [set(catalogue.members("all"))] * count
-    findings = entries["c0"]["findings"]
-    assert not [finding for finding in findings if finding["severity"] == "unknown"], findings
-    return cost, Counter(finding["code"] for finding in findings)
+    for entry in entries.values():
+        unknown = [finding["message"] for finding in entry["findings"] if finding["severity"] == "unknown"]
+        assert not unknown, unknown
+    return cost, Counter(finding["code"] for finding in entries["c0"]["findings"])
 
 
 def audit(bench, servers):
