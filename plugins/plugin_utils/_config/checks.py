@@ -32,8 +32,7 @@ class HostChecks:
     @classmethod
     def of(cls, given: Variables, locate: Callable[[str], str], is_tagged: Callable[[str], bool]) -> HostChecks:
         """`is_tagged` says whether --tags and --skip-tags let a check run. Its id is its tag."""
-        if "fleetward_fixes" in given and given.first("fleetward_fixes") is None:
-            raise InputError("fleetward_fixes is null; give [] for no fixes, or leave the variable out.")
+        refuse_null_fixes(given)
         values = {option: given.first(name) for name, option in CHECK_VARIABLES.items()}
         options = with_files_loaded(validate(values, SELECTION_OPTIONS, "the checks"), locate)
         roles = check_roles(given.first(ROLES_VARIABLE))
@@ -51,6 +50,12 @@ class HostChecks:
                 options["check_options"] = {**options["check_options"], check.id: _with_variables(check, own, given)}
         running = [role for role in roles if role["id"] not in skipped and is_tagged(role["id"])]
         return cls(options, [check.id for check in chosen], running)
+
+
+def refuse_null_fixes(given: Variables) -> None:
+    """`fleetward_fixes:` with nothing after it may be meant as no fixes, but would give the default ones."""
+    if "fleetward_fixes" in given and given.first("fleetward_fixes") is None:
+        raise InputError("fleetward_fixes is null; give [] for no fixes, or leave the variable out.")
 
 
 def with_files_loaded(options: Json, locate: Callable[[str], str]) -> Json:

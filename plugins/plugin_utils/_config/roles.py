@@ -7,6 +7,7 @@ from ...module_utils._engine.selection import SELECTION_OPTIONS, names_in
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
 from ...module_utils._validation import validate
+from .checks import refuse_null_fixes
 from .variables import Variables
 
 
@@ -23,8 +24,7 @@ def reason_to_skip(given: Variables, check: str) -> str | None:
 
 def chosen_on(given: Variables) -> Json:
     """The host's `fixes`, `skip_checks` and `check_options`, with their defaults."""
-    if "fleetward_fixes" in given and given.first("fleetward_fixes") is None:
-        raise InputError("fleetward_fixes is null; give [] for no fixes, or leave the variable out.")
+    refuse_null_fixes(given)
     values = {option: given.first(f"fleetward_{option}") for option in ("fixes", "skip_checks", "check_options")}
     return validate(values, SELECTION_OPTIONS, "the checks")
 

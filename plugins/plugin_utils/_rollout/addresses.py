@@ -5,6 +5,7 @@ from __future__ import annotations
 import socket
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ...module_utils._api import target
@@ -20,6 +21,12 @@ class Address:
     """The CA that the server's certificate is checked against."""
 
 
+class _Url(NamedTuple):
+    host: str
+    port: int
+    path: str
+
+
 def address_of(connection: Json) -> Address:
     """Raises InputError when the options name no server."""
     context = target.resolve(target.connection_options(connection), warn=lambda _message: None)
@@ -31,23 +38,27 @@ def address_of(connection: Json) -> Address:
 
 
 def is_same_url(server: str, other: str) -> bool:
-    return _parts(server) == _parts(other)
+    return _parsed(server) == _parsed(other)
 
 
 def is_same_socket(server: str, other: str) -> bool:
     """Whether two names lead to one port of one machine. Several clusters can share that behind a router."""
-    (host, *rest), (other_host, *other_rest) = _parts(server), _parts(other)
-    return rest == other_rest and not _ip_addresses(host).isdisjoint(_ip_addresses(other_host))
+    url, other_url = _parsed(server), _parsed(other)
+    if url.port != other_url.port or url.path != other_url.path:
+        return False
+    return not _ip_addresses(url.host).isdisjoint(_ip_addresses(other_url.host))
 
 
-def _parts(server: str) -> tuple[str, int, str]:
+def _parsed(server: str) -> _Url:
     url = urlsplit(server)
-    return (url.hostname or "").rstrip("."), url.port or (443 if url.scheme == "https" else 80), url.path.rstrip("/")
+    default_port = 443 if url.scheme == "https" else 80
+    return _Url((url.hostname or "").rstrip("."), url.port or default_port, url.path.rstrip("/"))
 
 
 @cache
 def _ip_addresses(host: str) -> frozenset[str]:
     try:
-        return frozenset(str(found[4][0]) for found in socket.getaddrinfo(host, None))
+        found = socket.getaddrinfo(host, None)
     except (OSError, UnicodeError):
         return frozenset()
+    return frozenset(str(socket_address[0]) for *_, socket_address in found)

@@ -14,8 +14,8 @@ from ...module_utils._model.freeze import is_frozen, reason_of
 from ...module_utils._text.display import one_line
 from .._config.guards import SHARED
 from .._results.entries import note
+from .host import Host
 from .reading import Reading
-from .twins import Host
 
 NO_WRITES_TO_A_GATHER = "This host is a gather, and nothing can be written to a gather."
 
@@ -30,6 +30,7 @@ class ClusterPlan:
     duplicate: bool = False
     """Another host writes to this cluster."""
     refused: bool = False
+    """It is skipped through no fault of its own, so the report shows it as not run."""
     earlier_actions: list[Json] = field(default_factory=list)
     """What the runs that this one resumes have done."""
 
@@ -42,13 +43,16 @@ class ClusterPlan:
         return any(item["severity"] == Severity.UNKNOWN for item in self.notes)
 
     def skip(self, *notes: Json) -> None:
+        """Withhold every change, with the first note's message as the reason."""
         self.changes = withhold(self.changes, notes[0]["message"])
         self.notes += notes
 
     def refuse(self, code: str, message: str, remedy: str) -> None:
-        """Skip the cluster for a reason that lies elsewhere."""
+        """Skip the cluster for a reason outside it, such as a mistake in the run's settings."""
         self.refused = self.refused or not self.is_in_doubt
-        self.skip(note(code, Severity.UNKNOWN, message, remedy, subject=message if code == "run_refused" else ""))
+        # A run can be refused for several reasons, and the subject gives each finding an id of its own.
+        subject = message if code == "run_refused" else ""
+        self.skip(note(code, Severity.UNKNOWN, message, remedy, subject=subject))
 
     def to_dict(self) -> Json:
         return {
@@ -83,8 +87,12 @@ def plan_cluster(writer: Host, reading: Reading, twins: Sequence[Host]) -> Clust
     """`twins` are the cluster's other hosts."""
     changes, protection, cluster_id = reading.changes, writer.protection, reading.identity.id
     for twin in twins:
-        changes = changes if twin.protection.error else _allowed_by(twin, changes, writer)
-    approvals = {check: approval for check in reading.fixes if (approval := protection.approval_for(check))}
+        if not twin.protection.error:
+            changes = _allowed_by(twin, changes, writer)
+    approvals = {}
+    for check in reading.fixes:
+        if approval := protection.approval_for(check):
+            approvals[check] = approval
     rules = Rules(strictest_freeze(writer, twins), all_limits(writer, twins), approvals)
     guarded = guard(changes, reading.identity, rules, reading.explain)
 
@@ -110,7 +118,8 @@ def strictest_freeze(writer: Host, twins: Sequence[Host]) -> object:
     for twin in twins:
         if is_frozen(twin.protection.frozen) and not twin.protection.error:
             origin = f"through the host {one_line(twin.name)}"
-            return f"{reason} ({origin})" if (reason := reason_of(twin.protection.frozen)) else origin
+            reason = reason_of(twin.protection.frozen)
+            return f"{reason} ({origin})" if reason else origin
     return False
 
 
@@ -133,19 +142,25 @@ def doubt_about_twins(twins: Sequence[Host]) -> str | None:
 def _allowed_by(twin: Host, changes: Sequence[Change], writer: Host) -> list[Change]:
     """Withhold what the twin's approved plan lacks, and what its fixes, waivers and options would not plan."""
     name = one_line(twin.name)
-    planned_by_twin = [change for change in twin.reading.changes if change.is_planned] if twin.reading else []
+    planned_by_twin = [change for change in twin.changes if change.is_planned]
     result = list(changes)
     for check in dict.fromkeys(change.check for change in changes):
         approval = twin.protection.approval_for(check)
         if approval and approval is not writer.protection.approval_for(check):
             reason = f"The host {name} reaches this cluster too, and its approved plan lacks this change."
-            result = _only(approval.changes_for(writer.cluster_id, check) or (), result, check, reason)
+            approved = approval.changes_for(writer.cluster_id, check) or ()
+            result = _withhold_all_but(approved, result, check, reason)
         if not twin.protection.plans_like(writer.protection, check):
             reason = f"The host {name} reaches this cluster too, and its checks, fixes, waivers or options differ."
-            result = _only(planned_by_twin, result, check, reason)
+            result = _withhold_all_but(planned_by_twin, result, check, reason)
     return result
 
 
-def _only(allowed: Sequence[Change], changes: Sequence[Change], check: str, reason: str) -> list[Change]:
-    kept = {change.uid for change in covered_by(allowed, changes) if change.check == check}
-    return [change if change.check != check or change.uid in kept else change.withheld(reason) for change in changes]
+def _withhold_all_but(allowed: Sequence[Change], changes: Sequence[Change], check: str, reason: str) -> list[Change]:
+    """Withhold each of one check's changes that `allowed` does not cover. Other checks' changes are left alone."""
+    covered = {change.uid for change in covered_by(allowed, changes) if change.check == check}
+    result = []
+    for change in changes:
+        is_forbidden = change.check == check and change.uid not in covered
+        result.append(change.withheld(reason) if is_forbidden else change)
+    return result

@@ -15,58 +15,76 @@ _LOOK = "Look at the cluster before going on. The undo playbook takes back label
 
 
 def merged_actions(planned: Sequence[Json], written: Json) -> list[Json]:
-    """The writer's outcomes, and the plan's own reasons for what it withheld from the writer."""
-
-    def key(action: Json) -> tuple[str | None, ...]:
-        return action["check"], *(action["resource"][part] for part in ("kind", "namespace", "name"))
-
-    done = {key(action): action for action in written.get("actions") or ()}
-    untried = {"outcome": Outcome.SKIPPED.value, "reason": "It was not tried, since the task failed."}
+    """Each action with the outcome that the writing task gave it. One that the plan withheld keeps its reason."""
+    results = {_key_of(action): action for action in written.get("actions") or ()}
     merged = []
     for action in planned:
-        outcome = done.pop(key(action), None)
-        withheld = action["outcome"] != Outcome.PLANNED and (outcome is None or outcome["outcome"] == Outcome.SKIPPED)
-        merged.append(action if withheld else outcome or {**action, **untried})
-    return [*merged, *done.values()]
+        result = results.pop(_key_of(action), None)
+        was_tried = result is not None and result["outcome"] != Outcome.SKIPPED
+        if action["outcome"] != Outcome.PLANNED and not was_tried:
+            merged.append(action)
+        elif result:
+            merged.append(result)
+        else:
+            reason = "It was not tried, since the task failed."
+            merged.append({**action, "outcome": Outcome.SKIPPED.value, "reason": reason})
+    return [*merged, *results.values()]
+
+
+def _key_of(action: Json) -> tuple[str | None, ...]:
+    resource = action["resource"]
+    return action["check"], resource["kind"], resource["namespace"], resource["name"]
 
 
 def problems(plan: Json, written: Json, read_again: Json | None) -> list[Json]:
     """A finding for each way in which a cluster's remediation failed. `read_again` is None in check mode."""
     changes = [Change.from_dict(action) for action in written.get("actions") or ()]
-    fruitless = {change.check for change in changes}
-    fruitless -= {change.check for change in changes if change.outcome is not Outcome.SKIPPED}
-    found = []
-    for finding in _unknowns(written):
-        if has_failed(written) or finding["check"] in fruitless or (fruitless and finding["check"] == CLUSTER):
-            found.append(finding)
+    found = _unknowns_that_stopped_writes(written, changes)
     if dig(written, "cluster", "id") not in (None, plan["cluster_id"]):
         found.append(note("cluster_changed", Severity.UNKNOWN, "This host now reaches another cluster.", _LOOK))
     if read_again is not None:
         applied = [change for change in changes if change.outcome is Outcome.APPLIED]
-        doubts = [*_doubts_on_changes(applied, written, read_again), *_doubts_on_health(plan, read_again)]
-        found += [note(code, Severity.UNKNOWN, message, _LOOK, subject=message) for code, message in doubts]
+        found += _unconfirmed_changes(applied, written, read_again)
+        found += _reverted_changes(applied, read_again)
+        found += _doubts_on_health(plan, read_again)
     return found
+
+
+def _unknowns_that_stopped_writes(written: Json, changes: Sequence[Change]) -> list[Json]:
+    """An `unknown` fails the cluster only if the task failed, or if it explains why a check changed nothing."""
+    if has_failed(written):
+        return _unknowns(written)
+    tried = {change.check for change in changes if change.outcome is not Outcome.SKIPPED}
+    wholly_skipped = {change.check for change in changes} - tried
+    if not wholly_skipped:
+        return []
+    return [finding for finding in _unknowns(written) if finding["check"] in (*wholly_skipped, CLUSTER)]
 
 
 def _unknowns(result: Json) -> list[Json]:
     return [finding for finding in findings_of(CLUSTER, result) if finding["severity"] == Severity.UNKNOWN]
 
 
-def _doubts_on_changes(applied: Sequence[Change], written: Json, read_again: Json) -> Iterator[tuple[str, str]]:
+def _unconfirmed_changes(applied: Sequence[Change], written: Json, read_again: Json) -> Iterator[Json]:
     known_gaps = written.get("findings") or ()
-    blind = {finding["check"] for finding in _unknowns(read_again) if finding not in known_gaps}
+    unreadable = {finding["check"] for finding in _unknowns(read_again) if finding not in known_gaps}
     for check in dict.fromkeys(change.check for change in applied):
-        if check in blind or CLUSTER in blind:
-            yield "unconfirmed", f"The changes of {check} cannot be confirmed, since reading again failed."
-    needed = {(change.check, change.uid): change for change in map(Change.from_dict, read_again.get("actions") or ())}
-    undone = []
+        if check in unreadable or CLUSTER in unreadable:
+            yield _doubt("unconfirmed", f"The changes of {check} cannot be confirmed, since reading again failed.")
+
+
+def _reverted_changes(applied: Sequence[Change], read_again: Json) -> Iterator[Json]:
+    """A change that is needed again just after it was applied has been taken back, perhaps by an operator."""
+    still_needed = map(Change.from_dict, read_again.get("actions") or ())
+    by_object = {(change.check, change.uid): change for change in still_needed}
+    reverted = []
     for change in applied:
-        again = needed.get((change.check, change.uid))
+        again = by_object.get((change.check, change.uid))
         if again and change.operation.overlaps(again.operation):
-            undone.append(change)
-    if undone:
-        name = undone[0].resource.name
-        yield "change_reverted", f"{counted(len(undone), 'change')} did not hold, such as the one to {name}."
+            reverted.append(change)
+    if reverted:
+        name = reverted[0].resource.name
+        yield _doubt("change_reverted", f"{counted(len(reverted), 'change')} did not hold, such as the one to {name}.")
 
 
 def progress_after(plan: Json, read_again: Json) -> Progress:
@@ -77,12 +95,17 @@ def progress_after(plan: Json, read_again: Json) -> Progress:
     return Progress.DEGRADED if set(degraded) - set(plan["degraded"]) else Progress.CONFIRMED
 
 
-def _doubts_on_health(plan: Json, read_again: Json) -> Iterator[tuple[str, str]]:
+def _doubts_on_health(plan: Json, read_again: Json) -> Iterator[Json]:
     degraded = dig(read_again, "health", "degraded")
     if degraded is None:
-        yield "unconfirmed", "The operators' health cannot be read after the remediation."
-    elif newly := sorted(set(degraded) - set(plan["degraded"])):
-        yield "became_degraded", f"An operator became degraded during the remediation: {one_line('; '.join(newly))}."
+        yield _doubt("unconfirmed", "The operators' health cannot be read after the remediation.")
+    elif newly_degraded := sorted(set(degraded) - set(plan["degraded"])):
+        operators = one_line("; ".join(newly_degraded))
+        yield _doubt("became_degraded", f"An operator became degraded during the remediation: {operators}.")
+
+
+def _doubt(code: str, message: str) -> Json:
+    return note(code, Severity.UNKNOWN, message, _LOOK, subject=message)
 
 
 def reason_to_halt(

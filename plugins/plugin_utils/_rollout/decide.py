@@ -16,14 +16,16 @@ from .._config.fleet import Fleet
 from .._config.unseen_guards import waivers_for_missing_hosts
 from .._report.verdict import failing_severities
 from .cluster_plan import NO_WRITES_TO_A_GATHER, ClusterPlan, all_limits, doubt_about_twins, strictest_freeze
+from .cluster_search import AskId
 from .fleet_plan import FleetPlan
 from .history import History, runs_under_way
+from .host import Host
 from .plan import plan_clusters, plan_rollout
-from .protection import Protections
+from .protection import ProtectionReader
 from .reading import Reading
 from .settings import Settings
 from .survey import live_hosts, survey
-from .twins import AskId, Host, find_twins
+from .twins import find_twins
 
 _MOST_REFUSALS_TOLD = 5
 
@@ -44,22 +46,22 @@ class Decider:
     fleet: Fleet
     readings: Mapping[str, Reading]
     doubts: Sequence[str]
-    """Those of the review of the variables."""
+    """What the review of the variables found that refuses a run."""
     locate: Callable[[str], str]
     ask_id: AskId
 
     def remediation(self, report_dir: str) -> Decision:
-        protections = Protections(self.locate)
+        protections = ProtectionReader(self.locate)
         hosts = survey(self.fleet, self.readings, protections)
         twins = find_twins(hosts, self.ask_id)
         plan = plan_clusters(hosts, twins)
-        planned = [change for cluster in plan.clusters.values() for change in cluster.changes if change.is_planned]
+        planned = plan.planned_changes()
         refusals = [*self.doubts, *twins.refusals]
         for host in self.readings.keys() & protections.plan_errors.keys():
             # A plan that cannot be used refuses the whole run, and is no fault of this cluster's.
             plan.clusters[host] = ClusterPlan(self.readings[host].identity.id, self.readings[host].changes)
             refusals.append(protections.plan_errors[host])
-        plans = _plans_of(hosts)
+        plans = _times_of_approved_plans(hosts)
         plan_folders = list(dict.fromkeys(os.path.dirname(path) for path in protections.plan_paths))
         settings, history = None, None
         try:
@@ -77,7 +79,7 @@ class Decider:
 
     def undo(self) -> dict[str, Json]:
         """For each host: its `frozen` and `max_changes`, its `refusal`, or the twin that it is `undone_as`."""
-        hosts = survey(self.fleet, self.readings, Protections(self.locate, to_undo=True))
+        hosts = survey(self.fleet, self.readings, ProtectionReader(self.locate, to_undo=True))
         twins = find_twins(hosts, self.ask_id, to_undo=True)
         refusals = [*self.doubts, *twins.refusals]
         try:
@@ -88,8 +90,7 @@ class Decider:
         plans = {}
         for host in hosts:
             if host.reading:
-                same_cluster = twins.by_cluster.get(host.cluster_id or "", [host])
-                plans[host.name] = _undo_plan(host, host.reading, same_cluster, refusals)
+                plans[host.name] = _undo_plan(host, twins.hosts_of_cluster(host), refusals)
         return plans
 
     def _refuse_to_undo_a_run_under_way(self) -> None:
@@ -99,7 +100,7 @@ class Decider:
                 raise InputError(f"The run {running[0]} of {source} is still under way; stop it, or let it end.")
 
     def _check_fail_on(self) -> None:
-        """A mistake in it would otherwise show only after the writes."""
+        """Raises InputError for a bad fleetward_fail_on, which the report would notice only after the writes."""
         for host in self.readings:
             failing_severities(self.fleet.variables(host).first("fleetward_fail_on", default="incomplete"))
 
@@ -108,19 +109,24 @@ def _withholds_any(planned: Sequence[Change], waiver: Waiver) -> bool:
     return any(waiver.is_about(each.check, waiver.code or "", Severity.WARNING, each.resource) for each in planned)
 
 
-def _plans_of(hosts: Sequence[Host]) -> list[str]:
-    approvals = (approval for host in hosts if host.reading for approval in host.protection.approvals.values())
-    return sorted({approval.generated_at for approval in approvals if approval.generated_at})
+def _times_of_approved_plans(hosts: Sequence[Host]) -> list[str]:
+    """A run's record knows an approved plan by its `generated_at`."""
+    times: set[str] = set()
+    for host in hosts:
+        if host.reading:
+            times.update(plan.generated_at for plan in host.protection.approvals.values() if plan.generated_at)
+    return sorted(times)
 
 
-def _undo_plan(host: Host, reading: Reading, same_cluster: Sequence[Host], refusals: Sequence[str]) -> Json:
-    twins = [each for each in same_cluster if each is not host]
-    if reading.is_gather:
+def _undo_plan(host: Host, same_cluster: Sequence[Host], refusals: Sequence[str]) -> Json:
+    if host.is_gather:
         return {"refusal": NO_WRITES_TO_A_GATHER}
-    if refusal := host.protection.error or next(iter(refusals), None) or doubt_about_twins(twins):
+    twins = [each for each in same_cluster if each is not host]
+    refusal_of_the_run = refusals[0] if refusals else None
+    if refusal := host.protection.error or refusal_of_the_run or doubt_about_twins(twins):
         return {"refusal": refusal}
     writer = next((each for each in same_cluster if each.can_write and each.cluster_id), host)
     if writer is not host:
         return {"undone_as": writer.name}
-    limit = min(limit.most for limit in all_limits(host, twins) if limit.check is None)
-    return {"frozen": strictest_freeze(host, twins), "max_changes": limit}
+    max_changes = min(limit.most for limit in all_limits(host, twins) if limit.check is None)
+    return {"frozen": strictest_freeze(host, twins), "max_changes": max_changes}

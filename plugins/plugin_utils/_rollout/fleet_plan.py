@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ...module_utils._model.change import Change
 from .cluster_plan import ClusterPlan
 from .waves import Wave
 
@@ -17,8 +18,15 @@ class FleetPlan:
     still_degraded: list[str] = field(default_factory=list)
     """The hosts that an earlier run left degraded. They count towards this run's failures."""
     recovered: list[str] = field(default_factory=list)
+    """The ids of the clusters that an earlier run left in doubt, and that are now well."""
     accepted: list[str] = field(default_factory=list)
-    """Cluster ids, for the record."""
+    """The ids of the clusters that are still in doubt, and that the user has accepted as they are."""
+
+    def planned_changes(self) -> list[Change]:
+        planned = []
+        for plan in self.clusters.values():
+            planned += [change for change in plan.changes if change.is_planned]
+        return planned
 
     def refuse(self, message: str, remedy: str = "Put that right and run again. Nothing was written.") -> None:
         """Nothing is written to any cluster, and each one's entry says why."""

@@ -43,7 +43,7 @@ def rollout_of(fleet: Fleet, entries: Mapping[str, Json], run: str) -> list[Json
 
 
 def fail_on_of(fleet: Fleet, given: str | None) -> str | None:
-    """The role's level may differ from host to host, and the task sees only that of the first."""
+    """The strictest fleet_report_fail_on of any host. The report's task is given only the first host's."""
     first = fleet.variables(fleet.hosts[0])
     if not given or first.first(_FAIL_ON) != given:
         return given
@@ -56,6 +56,7 @@ def fail_on_of(fleet: Fleet, given: str | None) -> str | None:
 
 
 def _clusters_to_change(entries: Mapping[str, Json], hosts: Mapping[str, Variables]) -> dict[str, list[str]]:
+    """Each host that a remediation would write through, with all the hosts that reach the same cluster."""
     hosts_by_id: dict[str, list[str]] = {}
     for host in hosts:
         if cluster_id := entries[host]["cluster"].get("id"):

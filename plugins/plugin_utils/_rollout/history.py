@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -32,6 +32,7 @@ class History:
     resumed: Collection[str] = ()
     """The ids of the runs that this one carries on. Its report shows what they have done."""
     of_this_plan: Collection[str] = ()
+    """The ids of the runs that had one of this run's approved plans."""
     backup_folders: Mapping[str, Path] = field(default_factory=dict)
     """By run id."""
     under_way: Sequence[RunRecord] = ()
@@ -40,21 +41,25 @@ class History:
     @classmethod
     def read(cls, report_dir: str, plan_folders: Sequence[str], plans: Collection[str]) -> History:
         """`plans` are the `generated_at` of this run's approved plans."""
-        here = {run.id: run for run in read_runs(report_dir)}
-        elsewhere = {run.id: run for folder in plan_folders if folder != report_dir for run in read_runs(folder)}
-        recorded = sorted({**elsewhere, **here}.values(), key=lambda run: run.id)
-        running = {run_id for folder in (report_dir, *plan_folders) for run_id in runs_under_way(folder)}
+        in_report_dir = _runs_in([report_dir])
+        beside_plans = _runs_in(folder for folder in plan_folders if folder != report_dir)
+        recorded = sorted((beside_plans | in_report_dir).values(), key=lambda run: run.id)
+
+        running: set[str] = set()
+        for folder in (report_dir, *plan_folders):
+            running.update(runs_under_way(folder))
         under_way = [run for run in recorded if run.id in running and _is_going_well(run)]
         runs = [run for run in recorded if run not in under_way]
+
         of_this_plan = {run.id for run in runs if not set(plans).isdisjoint(run.plans)}
-        resumed = _unfinished([run for run in runs if run.id in here or run.id in of_this_plan])
-        if resumed or not of_this_plan.isdisjoint(here):
+        resumed = _unfinished([run for run in runs if run.id in in_report_dir or run.id in of_this_plan])
+        if resumed or not of_this_plan.isdisjoint(in_report_dir):
             resumed |= of_this_plan
+
         backup_folders = {}
         for run in runs:
-            # A report folder may have been moved since.
-            is_gone = run.id in here and not Path(run.report_dir).is_dir()
-            backup_folders[run.id] = Path(report_dir if is_gone else run.report_dir, "backup")
+            was_moved = run.id in in_report_dir and not Path(run.report_dir).is_dir()
+            backup_folders[run.id] = Path(report_dir if was_moved else run.report_dir, "backup")
         return cls(runs, resumed, of_this_plan, backup_folders, under_way)
 
     def changed_clusters(self) -> dict[str, ChangedCluster]:
@@ -71,9 +76,13 @@ class History:
         return {key: each for key, each in changed.items() if each.is_in_doubt or each.run_id in related}
 
     def cluster_id_of(self, host: str) -> str | None:
-        """For a host that this run could not read."""
-        ids = [record.cluster_id for run in self.runs for record in run.clusters.values() if record.host == host]
-        return ids[-1] if ids else None
+        """The id that the host's cluster had when it was last recorded, for a host that this run could not read."""
+        latest = None
+        for run in self.runs:
+            for record in run.clusters.values():
+                if record.host == host:
+                    latest = record.cluster_id
+        return latest
 
     def done_to(self, cluster_id: str, reading: Reading) -> Iterator[Json]:
         """The actions that related runs have made on a cluster, each with its `run` and time."""
@@ -118,9 +127,21 @@ def _is_going_well(run: RunRecord) -> bool:
     return not run.finished_at and all(record.progress is not Progress.DEGRADED for record in run.clusters.values())
 
 
+def _runs_in(folders: Iterable[str]) -> dict[str, RunRecord]:
+    """By id. A run that is recorded in several of the folders counts once."""
+    runs = {}
+    for folder in folders:
+        for run in read_runs(folder):
+            runs[run.id] = run
+    return runs
+
+
 def _unfinished(runs: Sequence[RunRecord]) -> set[str]:
-    """The runs since the last one that finished."""
+    """The ids of the runs since the last one that finished."""
     ids: set[str] = set()
     for run in runs:
-        ids = set() if run.finished_at else {*ids, run.id}
+        if run.finished_at:
+            ids.clear()
+        else:
+            ids.add(run.id)
     return ids

@@ -12,13 +12,12 @@ from ...module_utils._engine.guards import Limit
 from ...module_utils._errors import InputError
 from ...module_utils._model.data import Json
 from ...module_utils._model.waiver import Waiver
-from .._config.checks import CHECK_VARIABLES
+from .._config.checks import CHECK_VARIABLES, refuse_null_fixes
 from .._config.guards import OWN_PREFIXES, SHARED, guards_of
 from .._config.table import default_of, public_variables
 from .._config.variables import Variables
 from .._config.waivers import load_waivers, waivers_for_host
 
-_FIXES = "fleetward_fixes"
 _WAIVERS = "fleetward_waivers"
 
 
@@ -42,7 +41,7 @@ class Protection:
         return all(self.choices.get(prefix) == other.choices.get(prefix) for prefix in (SHARED, check))
 
 
-class Protections:
+class ProtectionReader:
     """Reads each host's protection. A fleet shares its plan and its waiver files, which are read once."""
 
     def __init__(self, locate: Callable[[str], str], *, to_undo: bool = False) -> None:
@@ -53,7 +52,7 @@ class Protections:
         self._waivers: dict[str, list[Waiver]] = {}
         self.plan_paths: list[str] = []
         self.plan_errors: dict[str, str] = {}
-        """By host."""
+        """By host, why its approved plan cannot be used."""
 
     @property
     def waivers(self) -> list[Waiver]:
@@ -67,16 +66,17 @@ class Protections:
             return Protection(host, error=str(error))
         limits, approvals = [], {}
         for prefix, options in guards.items():
-            limits.append(Limit(f"{prefix}_max_changes", options["max_changes"], None if prefix == SHARED else prefix))
+            check = None if prefix == SHARED else prefix
+            limits.append(Limit(f"{prefix}_max_changes", options["max_changes"], check))
             try:
                 if options["approved"] is not None and not self._to_undo:
-                    approvals[prefix] = self._plan(options["approved"], options["approved_max_age"])
+                    approvals[prefix] = self._approved_plan(options["approved"], options["approved_max_age"])
             except InputError as error:
                 self.plan_errors[host] = str(error)
                 return Protection(host, error=str(error))
-        return Protection(host, None, guards[SHARED]["frozen"], limits, approvals, choices)
+        return Protection(host, frozen=guards[SHARED]["frozen"], limits=limits, approvals=approvals, choices=choices)
 
-    def _plan(self, source: object, max_age: object) -> Approval:
+    def _approved_plan(self, source: object, max_age: object) -> Approval:
         if not isinstance(source, str):
             return Approval.load(source, max_age, datetime.now(UTC))
         key = source, str(max_age)
@@ -86,8 +86,7 @@ class Protections:
         return self._plans[key]
 
     def _choices(self, host: str, given: Variables) -> dict[str, Json]:
-        if _FIXES in given and given.first(_FIXES) is None:
-            raise InputError(f"{_FIXES} is null; give [] for no fixes, or leave the variable out.")
+        refuse_null_fixes(given)
         shared = {name: given.first(name, default=default_of(name)) for name in CHECK_VARIABLES if name != _WAIVERS}
         choices = {SHARED: {**shared, _WAIVERS: self._waivers_of(host, given)}}
         for check in OWN_PREFIXES:

@@ -15,7 +15,7 @@ from .._results.entries import has_failed
 @dataclass(frozen=True)
 class Reading:
     result: Json
-    """Of check_info. It is empty when no check ran."""
+    """What check_info returned. It is empty when no check ran."""
     task_failed: bool = False
     is_gather: bool = False
 

@@ -29,7 +29,14 @@ def begin_record(decision: Decision, report_dir: str, warn: Callable[[str], None
     closes_earlier_runs = decision.history and decision.history.resumed
     if plan.is_refused or not (plan.waves or plan.accepted or plan.recovered or closes_earlier_runs):
         return None
-    run = RunRecord(new_run_id(now), format_time(now), report_dir, decision.plans, None, plan.recovered, plan.accepted)
+    run = RunRecord(
+        id=new_run_id(now),
+        started_at=format_time(now),
+        report_dir=report_dir,
+        plans=decision.plans,
+        recovered=plan.recovered,
+        accepted=plan.accepted,
+    )
     if not plan.waves and not plan.still_degraded:
         run = replace(run, finished_at=format_time(now))
     _begin_in(report_dir, run)
@@ -60,4 +67,5 @@ def record_cluster(run: Json, host: str, plan: Json, progress: Progress, actions
 
 def finish_record(run: Json) -> None:
     if record := run["record"]:
-        save_run(record["folders"], RunRecord(**{**record["run"], "finished_at": format_time(datetime.now(UTC))}))
+        finished = replace(RunRecord(**record["run"]), finished_at=format_time(datetime.now(UTC)))
+        save_run(record["folders"], finished)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 from ...module_utils._engine.record import Progress
-from ...module_utils._model.change import Outcome
+from ...module_utils._model.change import Change, Outcome
+from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import one_line
 from ...module_utils._text.durations import format_time, parse_time
@@ -14,15 +15,15 @@ from .._results.entries import note
 from .cluster_plan import ClusterPlan
 from .fleet_plan import FleetPlan
 from .history import ChangedCluster, History
+from .host import Host
 from .reading import Reading
 from .settings import Settings
-from .twins import Host
 
 ACCEPT = "fleetward_accept_degraded"
 
 
 def add_earlier_runs(plan: FleetPlan, hosts: Mapping[str, Host], history: History) -> None:
-    """An approved change that an earlier run has made is told as made, and not as one that is no longer right."""
+    """Show an approved change that an earlier run has made as made, and not as one that is out of date."""
     for name, cluster in plan.clusters.items():
         reading = hosts[name].reading or Reading({})
         if cluster.duplicate or reading.is_gather:
@@ -30,21 +31,32 @@ def add_earlier_runs(plan: FleetPlan, hosts: Mapping[str, Host], history: Histor
         cluster_id = cluster.cluster_id or history.cluster_id_of(name)
         done = list(history.done_to(cluster_id, reading)) if cluster_id else []
         cluster.earlier_actions = [action for action in done if action["run"] in history.resumed]
-        still_needed = {(change.check, change.uid) for change in reading.changes}
-        made = {(action["check"], action["resource"]["uid"]): action for action in done}
-        remaining = []
-        for change in cluster.changes:
-            key = change.check, change.uid
-            if key in still_needed or key not in made:
-                remaining.append(change)
-            elif made[key]["run"] not in history.resumed and "applied_at" in made[key]:
-                reason = f"The run {made[key]['run']} made it at {made[key]['applied_at']}."
-                remaining.append(change.ended(Outcome.SKIPPED, reason))
-        cluster.changes = remaining
+        cluster.changes = _without_what_was_done(cluster.changes, done, reading, history.resumed)
+
+
+def _without_what_was_done(
+    changes: Sequence[Change], done: Sequence[Json], reading: Reading, resumed: Collection[str]
+) -> list[Change]:
+    """A change that a resumed run made is dropped, as it is among the earlier actions. Another run's is skipped."""
+    still_needed = {(change.check, change.uid) for change in reading.changes}
+    made = {(action["check"], action["resource"]["uid"]): action for action in done}
+    remaining = []
+    for change in changes:
+        key = change.check, change.uid
+        action = made.get(key)
+        if action is None or key in still_needed:
+            remaining.append(change)
+        elif action["run"] not in resumed and "applied_at" in action:
+            reason = f"The run {action['run']} made it at {action['applied_at']}."
+            remaining.append(change.ended(Outcome.SKIPPED, reason))
+    return remaining
 
 
 def wait_for_runs_under_way(plan: FleetPlan, history: History) -> None:
-    """This run would find another's canary already changed, and go past it before it has been judged."""
+    """Write nothing while another run has begun on one of these clusters.
+
+    Otherwise this run would find the other's canary already changed, and go past it before it has been judged.
+    """
     for run in history.under_way:
         for name, cluster in plan.clusters.items():
             if cluster.cluster_id in run.clusters and cluster.degraded is not None:
@@ -54,31 +66,42 @@ def wait_for_runs_under_way(plan: FleetPlan, history: History) -> None:
 
 
 def check_changed_clusters(
-    plan: FleetPlan, names: Mapping[str, list[str]], settings: Settings, changed: Mapping[str, ChangedCluster]
+    plan: FleetPlan, aliases: Mapping[str, list[str]], settings: Settings, changed: Mapping[str, ChangedCluster]
 ) -> None:
     """A cluster that became degraded stops each later run as it stopped the first, until it is well or accepted."""
+    # A cluster whose health this run could not read has no host here.
     host_by_id = {cluster.cluster_id: name for name, cluster in plan.clusters.items() if cluster.degraded is not None}
     has_failed_canary = False
     for cluster_id, earlier in changed.items():
         host = host_by_id.get(cluster_id)
         degraded_now = plan.clusters[host].degraded if host else None
-        newly = sorted(set(degraded_now or ()) - set(earlier.record.degraded_before))
-        if not newly and host and (due := _end_of_settling(plan.clusters[host], earlier, settings.settle)):
-            message = f"Nothing was written: a run was stopped before {one_line(host)} had had its fleetward_settle."
-            plan.hold_back(message, f"Run again after {format_time(due)}.")
-        elif not newly and (host or not earlier.is_in_doubt):
-            plan.recovered += [cluster_id] if earlier.is_in_doubt else []
-        elif not settings.accepted.isdisjoint([cluster_id, earlier.record.host, *names.get(host or "", ())]):
+        newly_degraded = sorted(set(degraded_now or ()) - set(earlier.record.degraded_before))
+        known_as = [cluster_id, earlier.record.host, *aliases.get(host or "", ())]
+        if host and not newly_degraded:
+            _pass_if_settled(plan, host, cluster_id, earlier, settings.settle)
+        elif not host and not earlier.is_in_doubt:
+            continue  # It was well when it was last seen.
+        elif not settings.accepted.isdisjoint(known_as):
             plan.accepted.append(cluster_id)
-            _note_acceptance(plan.clusters.get(host or ""), newly)
+            _note_acceptance(plan.clusters.get(host or ""), newly_degraded)
         else:
-            plan.still_degraded.append(host or earlier.record.host)
+            name = host or earlier.record.host
+            plan.still_degraded.append(name)
             has_failed_canary = has_failed_canary or earlier.record.canary
-            _note_failure(plan.clusters.get(plan.still_degraded[-1]), earlier, newly)
+            _note_failure(plan.clusters.get(name), earlier, newly_degraded)
     if has_failed_canary or len(plan.still_degraded) > settings.max_failures:
         listed = one_line(",".join(plan.still_degraded), 200)
         message = f"Nothing was written: an earlier run changed {listed}, which is degraded since or was not read now."
         plan.hold_back(message, f"Put that right and include it in the run, or accept it with {ACCEPT}={listed}.")
+
+
+def _pass_if_settled(plan: FleetPlan, host: str, cluster_id: str, earlier: ChangedCluster, settle: float) -> None:
+    """A changed cluster that looks well counts as well only once fleetward_settle has passed since its last write."""
+    if due := _end_of_settling(plan.clusters[host], earlier, settle):
+        message = f"Nothing was written: a run was stopped before {one_line(host)} had had its fleetward_settle."
+        plan.hold_back(message, f"Run again after {format_time(due)}.")
+    elif earlier.is_in_doubt:
+        plan.recovered.append(cluster_id)
 
 
 def _end_of_settling(cluster: ClusterPlan, earlier: ChangedCluster, settle: float) -> datetime | None:

@@ -80,19 +80,21 @@ class Settings:
 
 
 def strictest_fail_on(levels: Sequence[object]) -> str:
-    """A level that does not exist comes first, so that the report names the mistake."""
+    """A level that does not exist is returned before any other, so that the report names the mistake."""
     texts = [str(level) for level in levels]
-    return min(texts, key=lambda text: _FAIL_ON_FROM_STRICTEST.index(text) if text in _FAIL_ON_FROM_STRICTEST else -1)
+    if mistakes := [text for text in texts if text not in _FAIL_ON_FROM_STRICTEST]:
+        return mistakes[0]
+    return min(texts, key=_FAIL_ON_FROM_STRICTEST.index)
 
 
 def configured_report_folder(hosts: Hosts) -> str | None:
     """The one folder that the hosts name. A template is evaluated once, since it may hold the time."""
     for name in ("fleet_report_dir", "fleetward_report_dir"):
-        by_text: dict[str, str] = {}
+        host_by_text: dict[str, str] = {}
         for host, given in hosts.items():
             if not is_empty(given.raw(name)):
-                by_text.setdefault(str(given.raw(name)), host)
-        named_by = list(by_text.values())
+                host_by_text.setdefault(str(given.raw(name)), host)
+        named_by = list(host_by_text.values())
         if len(named_by) > 1:
             raise _disagreement(name, *named_by[:2])
         if named_by and (folder := hosts[named_by[0]].first(name)):
@@ -101,12 +103,15 @@ def configured_report_folder(hosts: Hosts) -> str | None:
 
 
 def _on_each(hosts: Hosts, name: str, parse: Callable[[Any, str], T]) -> list[T]:
-    """A host that does not set it has the default."""
+    """Each host's value of a setting. A host that does not set it has the default."""
     return [parse(given.first(name, default=default_of(name)), name) for given in hosts.values()]
 
 
 def _agreed(hosts: Hosts, name: str, unset_agrees: Callable[[tuple[str, ...]], bool]) -> tuple[str, ...]:
-    """The value of a setting that has no strictest one."""
+    """The one value that the hosts give a setting. Raises InputError if they disagree.
+
+    `unset_agrees` says whether a host that leaves the setting out goes along with a value that another host gives.
+    """
     default = items_of(default_of(name))
     host_by_value: dict[tuple[str, ...], str] = {}
     unset_on = None
@@ -148,7 +153,8 @@ def _stages(names: tuple[str, ...], groups: Groups) -> dict[str, frozenset[str]]
             raise InputError(
                 f"fleetward_stages must list groups of clusters, and the group {one_line(name)} holds none."
             )
-        if wider := next((other for other in stages if stages[name] and stages[name] < stages[other]), None):
+        wider = next((other for other in stages if stages[name] < stages[other]), None)
+        if stages[name] and wider:
             raise InputError(
                 f"In fleetward_stages, {one_line(name)} would never have its turn, since {one_line(wider)} comes "
                 "first and holds all its clusters. List groups that do not hold one another, or the smaller first."

@@ -1,4 +1,4 @@
-"""Gathers what the plan of a run that writes needs to know of every host, those outside the run too."""
+"""Collects each host's guards and what it has read. Hosts outside the run count too, since they may be twins."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from .._config.fleet import Fleet
 from .._config.unseen_guards import guarded_hosts_set_aside
 from .._config.variables import Variables
 from .._results.hosts import ERROR, registered
-from .protection import Protection, Protections
+from .host import Host
+from .protection import Protection, ProtectionReader
 from .reading import Reading
-from .twins import Host
 
 _IS_ONLY_AN_ADDRESS = "is_only_an_address"
 _PATIENCE_WITH_A_TWIN = {"request_timeout": "10s", "deadline": "20s"}
@@ -29,24 +29,25 @@ def readings_of(fleet: Fleet, result_name: str) -> dict[str, Reading]:
     for host in fleet.hosts:
         given = fleet.variables(host)
         result = registered({result_name: given.raw(result_name)}, result_name) or {}
-        readings[host] = Reading(result, bool(given.raw(ERROR)), is_gather(given))
+        readings[host] = Reading(result, task_failed=bool(given.raw(ERROR)), is_gather=is_gather(given))
     return readings
 
 
-def survey(fleet: Fleet, readings: Mapping[str, Reading], protections: Protections) -> list[Host]:
+def survey(fleet: Fleet, readings: Mapping[str, Reading], protections: ProtectionReader) -> list[Host]:
     """The hosts of the run in its order, and then the clusters that --limit or the inventory has left out."""
     hosts = []
     for name in dict.fromkeys([*fleet.hosts, *fleet.clusters, *guarded_hosts_set_aside(fleet)]):
         given = fleet.variables(name)
-        if is_gather(given):
-            # It reaches no cluster, so it is never written to and its guards have no say.
-            hosts += [Host(Protection(name), readings[name])] if name in readings else []
-        else:
+        if not is_gather(given):
             hosts.append(Host(protections.of(name, given), readings.get(name), partial(_connection, given)))
+        elif name in readings:
+            # A gather reaches no cluster, so it is never written to and its guards have no say.
+            hosts.append(Host(Protection(name), readings[name]))
     return hosts
 
 
 def _connection(given: Variables) -> Json:
+    """If a host's credentials cannot be evaluated, its address alone may still tell which cluster it reaches."""
     try:
         return connection_options(given)
     except InputError:

@@ -21,28 +21,33 @@ class Wave:
         return {"stage": self.stage, "canary": self.canary, "hosts": list(self.hosts)}
 
 
-def stage_of(names: Sequence[str], order: Order) -> int:
-    """`names` are all the hosts of one cluster. It waits for the latest of their stages."""
-    return max(order.stage_number(name) for name in names)
+def stage_of(aliases: Sequence[str], order: Order) -> int:
+    """`aliases` are the names of all the hosts of one cluster. The cluster waits for the latest of their stages."""
+    return max(order.stage_number(name) for name in aliases)
 
 
 def cut_into_waves(clusters: Mapping[str, Sequence[str]], order: Order) -> list[Wave]:
     """`clusters` has each host that is to write, with all the hosts that reach the same cluster."""
     by_stage: dict[int, list[str]] = {}
-    for host, names in clusters.items():
-        by_stage.setdefault(stage_of(names, order), []).append(host)
+    for host, aliases in clusters.items():
+        by_stage.setdefault(stage_of(aliases, order), []).append(host)
     waves = []
     for number, hosts in sorted(by_stage.items()):
         stage = order.stage_name(number)
-        if isinstance(order.canary, int):
-            canaries = hosts[: order.canary]
-        else:
-            # When no named canary of this stage has anything to change, its first cluster stands in.
-            canaries = [host for host in hosts if any(map(order.is_named_canary, clusters[host]))] or hosts[:1]
+        canaries = _canaries(hosts, clusters, order)
         if canaries:
-            waves.append(Wave(stage, True, canaries))
-        waves += [Wave(stage, False, batch) for batch in _batches(hosts, set(canaries), order.waves)]
+            waves.append(Wave(stage, canary=True, hosts=canaries))
+        for batch in _batches(hosts, set(canaries), order.waves):
+            waves.append(Wave(stage, canary=False, hosts=batch))
     return waves
+
+
+def _canaries(hosts: list[str], aliases: Mapping[str, Sequence[str]], order: Order) -> list[str]:
+    if isinstance(order.canary, int):
+        return hosts[: order.canary]
+    named = [host for host in hosts if not order.canary.isdisjoint(aliases[host])]
+    # When no named canary of this stage has anything to change, its first cluster stands in.
+    return named or hosts[:1]
 
 
 def _batches(hosts: Sequence[str], canaries: set[str], sizes: Sequence[str]) -> list[list[str]]:
