@@ -35,21 +35,27 @@ class HostChecks:
         refuse_null_fixes(given)
         values = {option: given.first(name) for name, option in CHECK_VARIABLES.items()}
         options = with_files_loaded(validate(values, SELECTION_OPTIONS, "the checks"), locate)
-        roles = check_roles(given.first(ROLES_VARIABLE))
-        skipped, role_ids = names_in(options["skip_checks"]), [role["id"] for role in roles]
-        options["skip_checks"] = [name for name in skipped if name not in role_ids]
 
+        # fleetward_skip_checks can name the user's roles too, and the modules know nothing of those.
+        roles = check_roles(given.first(ROLES_VARIABLE))
+        role_ids = [role["id"] for role in roles]
+        skipped = names_in(options["skip_checks"])
+        options["skip_checks"] = [name for name in skipped if name not in role_ids]
         choice = Choice.of(options)
-        if clash := next((name for name in role_ids if name in choice.known or name in RESERVED_IDS), None):
-            raise InputError(f"{ROLES_VARIABLE} names a role {clash}, and there is a check of that name already.")
-        chosen = [check for check in choice.checks if is_tagged(check.id)]
-        options["skip_checks"] += [check.id for check in choice.checks if check not in chosen]
-        for check in chosen:
+        _refuse_roles_named_as_checks(role_ids, choice)
+
+        running_checks = []
+        for check in choice.checks:
+            if is_tagged(check.id):
+                running_checks.append(check)
+            else:
+                options["skip_checks"].append(check.id)
+        for check in running_checks:
             if check.variables:
                 own = options["check_options"].get(check.id) or {}
                 options["check_options"] = {**options["check_options"], check.id: _with_variables(check, own, given)}
-        running = [role for role in roles if role["id"] not in skipped and is_tagged(role["id"])]
-        return cls(options, [check.id for check in chosen], running)
+        running_roles = [role for role in roles if role["id"] not in skipped and is_tagged(role["id"])]
+        return cls(options, [check.id for check in running_checks], running_roles)
 
 
 def refuse_null_fixes(given: Variables) -> None:
@@ -61,7 +67,8 @@ def refuse_null_fixes(given: Variables) -> None:
 def with_files_loaded(options: Json, locate: Callable[[str], str]) -> Json:
     """Check files are read here, on the controller, since a module may run on a host that does not have them."""
     paths = options["check_files"]
-    if all(isinstance(item, dict) and item.keys() == {"path", "data"} for item in paths):
+    are_loaded = all(isinstance(item, dict) and item.keys() == {"path", "data"} for item in paths)
+    if are_loaded:
         return options
     if not all(isinstance(path, str) and path.strip() for path in paths):
         raise InputError("check_files must name files or folders, and none may be empty.")
@@ -78,9 +85,16 @@ def check_roles(value: object) -> list[Json]:
         role_id = re.split(r"[./]", name.rstrip("/"))[-1]
         if not _ROLE_ID.fullmatch(role_id):
             raise InputError(f"The role '{one_line(name, 80)}' in {ROLES_VARIABLE} cannot name a variable; rename it.")
-        if roles.setdefault(role_id, {"name": name, "id": role_id})["name"] != name:
+        if role_id in roles and roles[role_id]["name"] != name:
             raise InputError(f"Two roles in {ROLES_VARIABLE} would both register {role_id}_result.")
+        roles[role_id] = {"name": name, "id": role_id}
     return list(roles.values())
+
+
+def _refuse_roles_named_as_checks(role_ids: list[str], choice: Choice) -> None:
+    for role_id in role_ids:
+        if role_id in choice.known or role_id in RESERVED_IDS:
+            raise InputError(f"{ROLES_VARIABLE} names a role {role_id}, and there is a check of that name already.")
 
 
 def _with_variables(check: Check, own: object, given: Variables) -> object:

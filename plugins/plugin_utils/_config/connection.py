@@ -15,7 +15,7 @@ _SAY_WHICH_CLUSTER = (*TARGET_OPTIONS, "ca_cert", "cluster_id")
 
 
 def without_credentials(given: Variables) -> Variables:
-    """Another fleet's token may be in a vault that this run cannot open, while its address is plain to see."""
+    """Only the variables that say which cluster a host reaches. Its token may be in a vault that cannot be opened."""
     kept = {name: given.raw(name) for name in CONNECTION_VARIABLES if name in given}
     if isinstance(options := kept.get("fleetward_connection"), Mapping):
         kept["fleetward_connection"] = {key: options[key] for key in _SAY_WHICH_CLUSTER if key in options}
@@ -32,5 +32,8 @@ def connection_options(given: Variables) -> Json:
         if f"fleetward_{name}" in given:
             options[name] = given.first(f"fleetward_{name}")
     # The modules refuse an empty target, so a null or absent one never selects the default cluster or context.
-    options.update({name: "" for name in TARGET_OPTIONS if name in options and options[name] is None})
-    return options if any(name in options for name in (*TARGET_OPTIONS, "gather")) else {**options, "kubeconfig": ""}
+    for name in TARGET_OPTIONS:
+        if name in options and options[name] is None:
+            options[name] = ""
+    has_a_target = any(name in options for name in (*TARGET_OPTIONS, "gather"))
+    return options if has_a_target else {**options, "kubeconfig": ""}

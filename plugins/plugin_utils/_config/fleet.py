@@ -44,11 +44,13 @@ class Fleet:
 
     @cached_property
     def set_aside(self) -> list[str]:
-        """The hosts outside that group that have a connection of their own, as a retired cluster has."""
-        clusters, found = set(self.clusters), []
+        """The hosts outside the group of clusters that have a connection of their own, as a retired cluster has."""
+        clusters = set(self.clusters)
+        found = []
         for host in self.inventory.host_names:
-            layers = [] if host in clusters or host in LOCALHOST else self.inventory.layers_of_host(host)
-            if any(name in layer.variables for layer in layers for name in CONNECTION_VARIABLES):
+            if host in clusters or host in LOCALHOST:
+                continue
+            if any(layer.sets_any(CONNECTION_VARIABLES) for layer in self.inventory.layers_of_host(host)):
                 found.append(host)
         return found
 
@@ -80,7 +82,9 @@ class Fleet:
         own: Json = {"inventory_hostname": host, "groups": self.inventory.groups, "group_names": group_names}
         for layer in self.inventory.layers_that_reach(host):
             own.update(layer.variables)
-        own.update(self.task.get_play().get_vars() if self.task else {}, **self.inventory.variable_manager.extra_vars)
+        if self.task:
+            own.update(self.task.get_play().get_vars())
+        own.update(self.inventory.variable_manager.extra_vars)
         return Variables(own, Templar(loader=self.inventory.loader, variables=own).template)
 
     @contextmanager

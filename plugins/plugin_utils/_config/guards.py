@@ -34,17 +34,13 @@ def writer_options(given: Variables, prefix: str = SHARED) -> Json:
 
 
 def guards_of(given: Variables, prefix: str) -> Json:
-    """A role's own variable outranks the shared one."""
+    """The guards for the role whose variables start with `prefix`. A role's own variable outranks the shared one."""
     _refuse_misspellings(given)
     refuse_hidden_guards(given, prefix)
-    approved = given.first(f"{prefix}_approved", "fleetward_approved")
-    if approved is None and "fleetward_approved" in given:
-        raise InputError("fleetward_approved is null; give an audit's fleet.json, or leave the variable out.")
-    limit = f"{prefix}_max_changes" if given.first(f"{prefix}_max_changes") is not None else "fleetward_max_changes"
+    approved = _approved(given, prefix)
+    limit = _name_of_the_limit(given, prefix)
+    backup_dir = _backup_dir(given, prefix)
     max_age = "fleetward_approved_max_age"
-    reports = str(given.first("fleetward_report_dir") or "fleetward-reports")
-    backup_dir = given.first(f"{prefix}_backup_dir", default=os.path.join(reports, "backup"))
-    refuse_unexpanded_template(str(backup_dir))
     return {
         "approved": approved,
         "approved_max_age": given.first(f"{prefix}_approved_max_age", max_age, default=default_of(max_age)),
@@ -52,6 +48,25 @@ def guards_of(given: Variables, prefix: str) -> Json:
         "max_changes": whole_number(given.first(limit, default=default_of("fleetward_max_changes")), limit),
         "backup_dir": backup_dir,
     }
+
+
+def _approved(given: Variables, prefix: str) -> object:
+    approved = given.first(f"{prefix}_approved", "fleetward_approved")
+    if approved is None and "fleetward_approved" in given:
+        raise InputError("fleetward_approved is null; give an audit's fleet.json, or leave the variable out.")
+    return approved
+
+
+def _backup_dir(given: Variables, prefix: str) -> object:
+    reports = str(given.first("fleetward_report_dir") or "fleetward-reports")
+    backup_dir = given.first(f"{prefix}_backup_dir", default=os.path.join(reports, "backup"))
+    refuse_unexpanded_template(str(backup_dir))
+    return backup_dir
+
+
+def _name_of_the_limit(given: Variables, prefix: str) -> str:
+    own = f"{prefix}_max_changes"
+    return "fleetward_max_changes" if given.first(own) is None else own
 
 
 def _refuse_misspellings(given: Variables) -> None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,8 +27,15 @@ class Layer:
     is_group: bool
     variables: Mapping[str, Any]
 
+    @property
+    def kind(self) -> str:
+        return "group" if self.is_group else "host"
+
+    def sets_any(self, names: Iterable[str]) -> bool:
+        return any(name in self.variables for name in names)
+
     def __str__(self) -> str:
-        return f"the {'group' if self.is_group else 'host'} {self.name}"
+        return f"the {self.kind} {self.name}"
 
 
 class Inventory:
@@ -40,7 +47,7 @@ class Inventory:
     @cached_property
     def groups(self) -> dict[str, list[str]]:
         """The hosts of each group, in inventory order, with those of its children."""
-        return {str(group): [str(host) for host in hosts] for group, hosts in self._manager.get_groups_dict().items()}
+        return {str(group): list(map(str, hosts)) for group, hosts in self._manager.get_groups_dict().items()}
 
     @property
     def host_names(self) -> list[str]:
@@ -101,7 +108,7 @@ class Inventory:
         return [Layer(str(entity.name), is_group, variables) for variables in places if variables]
 
     def _each_file_in_a_folder(self, folder: str, name: str, *, is_group: bool) -> list[Mapping[str, Any]]:
-        """Of the files in host_vars/NAME/, the last in the alphabet would hide what the others say."""
+        """What each file in a folder such as host_vars/NAME/ sets, but for the last, which Ansible lets win."""
         place = vars_folder(folder, is_group=is_group)
         files = self.loader.find_vars_files(place, name) if os.path.isdir(os.path.join(place, name)) else []
         return [self.variables_in(folder, os.path.relpath(file, place), is_group=is_group) for file in files[:-1]]

@@ -19,6 +19,7 @@ _NEVER_OURS = re.compile(r"_|ansible_|fleetward_cluster_\w+_[0-9a-f]+$|.*_result
 _ALIKE_FOR_A_GUARD = 0.7
 _ALIKE = 0.85
 _ALIKE_PREFIX = 0.75
+_PENALTY_FOR_ANOTHER_PREFIX = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +35,10 @@ class UnknownVariable:
 
 
 def unknown_variables(given: Variables) -> list[UnknownVariable]:
-    """A helper of the user's, which one of our variables refers to, is not among them."""
+    """The host's variables that look like ours and are not. One that a template in ours refers to is left out."""
     unknown = []
     for name in map(str, given):
-        found = judge_name(name)
+        found = as_unknown_variable(name)
         if found is None or _is_referred_to(name, given):
             continue
         # Such as fleetward_frozen_until beside fleetward_frozen: a note of the user's, and no attempt at the guard.
@@ -47,34 +48,34 @@ def unknown_variables(given: Variables) -> list[UnknownVariable]:
 
 
 @cache
-def judge_name(name: str) -> UnknownVariable | None:
+def as_unknown_variable(name: str) -> UnknownVariable | None:
     """None for a public variable, and for a name that has nothing to do with us."""
     if name in public_variables() or _NEVER_OURS.match(name):
         return None
     words = re.sub(r"[^a-z0-9]+", "_", name.lower())
     for prefix in _PREFIXES:
         if words.startswith(f"{prefix}_"):
-            return UnknownVariable(name, _likely(prefix, words.removeprefix(f"{prefix}_")))
+            return UnknownVariable(name, _with_another_ending(prefix, words.removeprefix(f"{prefix}_")))
     likely = _with_another_prefix(words)
     return UnknownVariable(name, likely) if likely else None
 
 
 def _is_referred_to(name: str, given: Variables) -> bool:
-    word = re.compile(rf"\{{[{{%].*\b{re.escape(name)}\b", re.DOTALL)
+    in_a_template = re.compile(rf"\{{[{{%].*\b{re.escape(name)}\b", re.DOTALL)
     settings = (variable.name for variable in _settings() if variable.name in given)
-    return any(word.search(repr(given.raw(setting))) for setting in settings)
+    return any(in_a_template.search(repr(given.raw(setting))) for setting in settings)
 
 
-def _likely(prefix: str, ending: str) -> str | None:
+def _with_another_ending(prefix: str, ending: str) -> str | None:
     """The variable that a name with one of our prefixes was meant to be."""
     best, best_likeness = None, 0.0
     for variable in _settings():
-        own_prefix, own_ending = _parts(variable.name)
+        own_prefix, own_ending = _prefix_and_ending(variable.name)
         likeness = max(_likeness(ending, word) for word in (own_ending, *variable.mistaken_for))
         if own_prefix != prefix:
             # Such as installer_pods_frozen, or fleetward_keep_failed.
             is_near = variable.is_guard and likeness >= _ALIKE
-            likeness -= 0.2
+            likeness -= _PENALTY_FOR_ANOTHER_PREFIX
         elif variable.is_guard:
             is_near = likeness >= _ALIKE_FOR_A_GUARD or _is_a_variant(ending, own_ending)
         else:
@@ -93,7 +94,7 @@ def _is_a_variant(ending: str, of_guard: str) -> bool:
 def _with_another_prefix(words: str) -> str | None:
     """The guard that a name such as fleetwood_frozen or installer_pod_select was meant to be."""
     for variable in _settings():
-        prefix, ending = _parts(variable.name)
+        prefix, ending = _prefix_and_ending(variable.name)
         is_candidate = variable.is_guard and words.endswith(f"_{ending}")
         if is_candidate and _likeness(words.removesuffix(f"_{ending}"), prefix) >= _ALIKE_PREFIX:
             return variable.name
@@ -102,12 +103,13 @@ def _with_another_prefix(words: str) -> str | None:
 
 @cache
 def _settings() -> list[Variable]:
+    """The public variables that users set, as against those that the collection sets."""
     settings = (variable for variable in public_variables().values() if variable.scope is not Scope.RESULT)
     return [variable for variable in settings if variable.name.startswith(_PREFIXES)]
 
 
 @cache
-def _parts(name: str) -> tuple[str, str]:
+def _prefix_and_ending(name: str) -> tuple[str, str]:
     prefix = next(prefix for prefix in _PREFIXES if name.startswith(prefix))
     return prefix, name.removeprefix(f"{prefix}_")
 

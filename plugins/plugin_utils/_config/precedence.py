@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from ansible.errors import AnsibleError
 
@@ -20,23 +21,39 @@ _NULL_MEANS_EVERYTHING = ("_select", "_namespaces")
 
 
 def freeze_of(given: Variables) -> object:
-    """The host's freeze. Ansible's precedence alone does not thaw it: that takes a `false` in a narrower place."""
+    """The host's freeze, or False.
+
+    A freeze that loses by Ansible's precedence still holds. Only a `false` on a narrower group, on the host, or from
+    outside the inventory lifts it.
+    """
     value = given.first(FROZEN, default="")
     if is_frozen(value) or FROZEN not in given or "hostvars" not in given:
         return value or False
     inventory = Inventory(given.raw("hostvars"))
-    said: list[tuple[Layer, object]] = []
+    settings = _freeze_settings(given, inventory)
+    thawing = [each.layer for each in settings if not is_empty(each.value) and not is_frozen(each.value)]
+    is_from_the_inventory = any(_is_in_force(FROZEN, each.layer, given) for each in settings)
+    is_from_outside = not is_from_the_inventory or FROZEN in inventory.variable_manager.extra_vars
+    if is_from_outside and not is_empty(value):
+        return False
+    for setting in settings:
+        if is_frozen(setting.value) and not any(_is_narrower(layer, setting.layer, inventory) for layer in thawing):
+            return setting.value
+    return False
+
+
+class _Setting(NamedTuple):
+    layer: Layer
+    value: object
+
+
+def _freeze_settings(given: Variables, inventory: Inventory) -> list[_Setting]:
+    """Each fleetward_frozen on the host and its groups, from the widest group to the host."""
+    settings = []
     for layer in inventory.layers_that_reach(str(given.raw("inventory_hostname"))):
         if FROZEN in layer.variables:
-            said.append((layer, given.evaluate(FROZEN, layer.variables[FROZEN])))
-    thawing = [layer for layer, own in said if not is_empty(own) and not is_frozen(own)]
-    is_from_the_inventory = any(_is_in_force(FROZEN, layer, given) for layer, _own in said)
-    if not is_empty(value) and (not is_from_the_inventory or FROZEN in inventory.variable_manager.extra_vars):
-        return False
-    for layer, own in said:
-        if is_frozen(own) and not any(_is_narrower(other, layer, inventory) for other in thawing):
-            return own
-    return False
+            settings.append(_Setting(layer, given.evaluate(FROZEN, layer.variables[FROZEN])))
+    return settings
 
 
 def _is_in_force(name: str, layer: Layer, given: Variables) -> bool:
@@ -48,15 +65,21 @@ def _is_in_force(name: str, layer: Layer, given: Variables) -> bool:
 
 
 def _is_narrower(layer: Layer, than: Layer, inventory: Inventory) -> bool:
-    if not layer.is_group or not than.is_group:
-        return not layer.is_group and than.is_group
+    """A host is narrower than any group. A group is so as a subset, as a child, or by a higher priority."""
+    if not than.is_group:
+        return False
+    if not layer.is_group:
+        return True
     group, other = inventory.group(layer.name), inventory.group(than.name)
     is_a_part = set(inventory.groups[layer.name]) < set(inventory.groups[than.name])
     return bool(is_a_part or other in group.get_ancestors() or group.priority > other.priority)
 
 
 def refuse_hidden_guards(given: Variables, prefix: str) -> None:
-    """Looks at each guard whose name starts with `prefix`, but for the freeze, which `freeze_of` keeps in force."""
+    """Raises InputError if a guard whose name starts with `prefix` loses to another value by accident.
+
+    The freeze is left out, since `freeze_of` keeps it in force.
+    """
     guards = [name for name, variable in public_variables().items() if variable.is_guard and name != FROZEN]
     names = [name for name in guards if name.startswith(prefix) and name in given]
     if not names or "hostvars" not in given:

@@ -12,14 +12,9 @@ from .._paths import locate
 from .fleet import Fleet
 from .misspellings import UnknownVariable, unknown_variables
 from .roles import chosen_on
-from .unseen_guards import (
-    guards_in_ignored_folders,
-    guards_in_unread_files,
-    guards_of_empty_groups,
-    guards_of_missing_hosts,
-    guards_outside_the_clusters,
-    waivers_for_missing_hosts,
-)
+from .unseen_guards.in_files import guards_in_ignored_folders, guards_in_unread_files, guards_of_missing_hosts
+from .unseen_guards.in_inventory import guards_of_empty_groups, guards_outside_the_clusters
+from .unseen_guards.in_waivers import waivers_for_missing_hosts
 from .variables import Variables
 from .vars_folders import ignored_folders
 from .waivers import load_waivers
@@ -35,17 +30,22 @@ class Review:
     def of(cls, fleet: Fleet, clusters: Sequence[str] = ()) -> Review:
         """`clusters` are the hosts whose guards matter. The default is all, since any may be a twin."""
         inventory, given = fleet.inventory, fleet.variables(fleet.hosts[0])
-        review = cls([], [*guards_of_empty_groups(inventory)])
+        doubts: list[str] = []
+        warnings = list(guards_of_empty_groups(inventory))
         for unknown, host in _unknown_on_any_host(fleet).items():
-            (review.doubts if unknown.likely else review.warnings).append(f"On {one_line(host)}, {unknown}")
+            sentence = f"On {one_line(host)}, {unknown}"
+            if unknown.likely:
+                doubts.append(sentence)
+            else:
+                warnings.append(sentence)
         folders = list(dict.fromkeys([*inventory.folders, *ignored_folders(inventory)]))
-        review.doubts.extend(guards_in_ignored_folders(fleet, clusters or fleet.clusters))
-        review.doubts.extend(guards_in_unread_files(inventory, folders))
-        review.doubts.extend(guards_of_missing_hosts(inventory, given, folders))
+        doubts += guards_in_ignored_folders(fleet, clusters or fleet.clusters)
+        doubts += guards_in_unread_files(inventory, folders)
+        doubts += guards_of_missing_hosts(inventory, given, folders)
         # A role can run on any host. Outside the group of clusters, there is no telling which hosts are clusters.
         if fleet.hosts[0] in fleet.clusters:
-            review.doubts.extend(guards_outside_the_clusters(fleet, given))
-        return review
+            doubts += guards_outside_the_clusters(fleet, given)
+        return cls(doubts, warnings)
 
 
 def review_for_a_role(given: Variables) -> list[str]:

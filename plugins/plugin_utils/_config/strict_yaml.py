@@ -69,7 +69,10 @@ def _refuse_tags(text: str, subject: str) -> None:
                     f"{subject} has a value that starts with ! at line {event.start_mark.line + 1}, which YAML reads "
                     "as a tag. Put the value in quotes."
                 )
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             _check_depth(depth, subject)
     except yaml.MarkedYAMLError as error:
         if "nesting" in str(error.problem):

@@ -16,7 +16,7 @@ from .inventory import Inventory, Layer, vars_folder
 _IMPORTS = ("import_playbook", "ansible.builtin.import_playbook", "ansible.legacy.import_playbook")
 _EXTENSIONS = ("", *constants.YAML_FILENAME_EXTENSIONS)
 _PUT_ASIDE = re.compile(r"^\.|~$|\.(bak|orig|example|sample)$|\.(ya?ml|json)[._-](?!txt$|ya?ml$)")
-"""Hidden files, and copies such as prod.yml.disabled. An editor that makes prod.yml.txt has not been told to."""
+"""Hidden files, and copies such as prod.yml.disabled. prod.yml.txt is not one: an editor may add .txt unasked."""
 
 
 def ignored_folders(inventory: Inventory) -> list[str]:
@@ -41,16 +41,22 @@ def unread_vars(inventory: Inventory, folder: str) -> Iterator[tuple[str, Layer]
     """Each file of a group or host that Ansible passes over, with its path."""
     for is_group, known in _owners(inventory).items():
         place = vars_folder(folder, is_group=is_group)
-        for name, (first, *hidden) in _entries_by_name(place).items():
+        for name, entries in _entries_by_name(place).items():
             if name in known:
-                for entry in _entries(os.path.join(place, first)):
-                    if os.path.splitext(entry)[1] not in _EXTENSIONS:
-                        hidden.append(os.path.join(first, entry))
-                yield from _layers_in(inventory, folder, name, hidden, is_group=is_group)
+                yield from _layers_in(inventory, folder, name, _unread_among(entries, place), is_group=is_group)
+
+
+def _unread_among(entries: list[str], place: str) -> list[str]:
+    """Ansible reads only the first of a name's entries. If that is a folder, it skips files with other extensions."""
+    first, *unread = entries
+    for file in _entries(os.path.join(place, first)):
+        if os.path.splitext(file)[1] not in _EXTENSIONS:
+            unread.append(os.path.join(first, file))
+    return unread
 
 
 def _owners(inventory: Inventory) -> dict[bool, set[str]]:
-    """By whether they are groups."""
+    """The names that can own a file of variables: the groups under True, and the hosts under False."""
     return {True: set(inventory.groups), False: {*inventory.host_names, "localhost"}}
 
 
@@ -94,15 +100,17 @@ def _folders_of_importing_playbooks(loader: Any) -> list[str]:
 
 
 def _folders_on_the_way(playbook: str, loader: Any, importers: tuple[str, ...]) -> list[str]:
-    folder, folders = os.path.dirname(playbook), []
+    """The folders of `playbook` and of the playbooks between it and this play. Empty if it does not lead here."""
+    folder = os.path.dirname(playbook)
+    folder_of_this_play = os.path.realpath(loader.get_basedir())
+    folders = []
     for imported in _imports_of(playbook, loader):
         path = os.path.normpath(os.path.join(folder, imported))
-        if os.path.isfile(path) and os.path.realpath(os.path.dirname(path)) != os.path.realpath(loader.get_basedir()):
-            further = [] if path in importers else _folders_on_the_way(path, loader, (*importers, playbook))
-            folders += [os.path.realpath(folder), *further] if further else []
-        else:
-            # It is beside this play, or is a collection's playbook, or is a template that may name either.
+        if not os.path.isfile(path) or os.path.realpath(os.path.dirname(path)) == folder_of_this_play:
+            # The import is beside this play, or is a collection's playbook, or is a template that may name either.
             folders.append(os.path.realpath(folder))
+        elif path not in importers and (further := _folders_on_the_way(path, loader, (*importers, playbook))):
+            folders += [os.path.realpath(folder), *further]
     return folders
 
 

@@ -32,7 +32,9 @@ _KEYS: dict[str, Json] = {
 
 def load_waivers(value: object, locate: Callable[[str], str]) -> list[Waiver]:
     """`value` is a waiver, a file's path, or a list of either."""
-    items = value if isinstance(value, list) else value.split(",") if isinstance(value, str) else [value]
+    if isinstance(value, str):
+        value = value.split(",")
+    items = value if isinstance(value, list) else [value]
     waivers: list[Waiver] = []
     for number, item in enumerate(items, 1):
         if isinstance(item, str):
@@ -83,8 +85,14 @@ def _waiver(item: object, place: str) -> Waiver:
     clusters = _clusters(item["clusters"], place) if "clusters" in item else ()
     if texts["check"] in (*SETS, ALL) or not re.fullmatch(r"\w+", texts["check"]):
         raise InputError(f"{place} must name one check, and '{one_line(texts['check'], 80)}' is none.")
-    reason, until = one_line(texts["reason"], 1000), _day(given["until"], place)
-    return Waiver(texts["check"], reason, until, texts.get("code"), texts.get("resource"), clusters)
+    return Waiver(
+        check=texts["check"],
+        reason=one_line(texts["reason"], 1000),
+        until=_day(given["until"], place),
+        code=texts.get("code"),
+        resource=texts.get("resource"),
+        clusters=clusters,
+    )
 
 
 def _text(value: object, key: str, place: str) -> str:

@@ -13,7 +13,7 @@ from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._model.waiver import Waiver
 from .._config.fleet import Fleet
-from .._config.unseen_guards import waivers_for_missing_hosts
+from .._config.unseen_guards.in_waivers import waivers_for_missing_hosts
 from .._report.verdict import failing_severities
 from .cluster_plan import NO_WRITES_TO_A_GATHER, ClusterPlan, all_limits, doubt_about_twins, strictest_freeze
 from .cluster_search import AskId

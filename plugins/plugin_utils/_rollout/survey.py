@@ -12,7 +12,7 @@ from ...module_utils._model.data import Json, dig
 from ...module_utils._validation import validate
 from .._config.connection import connection_options, without_credentials
 from .._config.fleet import Fleet
-from .._config.unseen_guards import guarded_hosts_set_aside
+from .._config.unseen_guards.in_inventory import guarded_hosts_set_aside
 from .._config.variables import Variables
 from .._results.hosts import ERROR, registered
 from .host import Host
