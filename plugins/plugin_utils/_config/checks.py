@@ -12,6 +12,7 @@ from ...module_utils._model.check import Check
 from ...module_utils._model.data import Json
 from ...module_utils._text.display import one_line
 from ...module_utils._validation import validate
+from .table import public_variables
 from .variables import Variables
 
 CHECK_VARIABLES = {f"fleetward_{option}": option for option in SELECTION_OPTIONS}
@@ -103,9 +104,9 @@ def _with_variables(check: Check, own: object, given: Variables) -> object:
         return own
     options = dict(own)
     for name, option in check.variables.items():
-        value, default = given.first(name), check.options[option].get("default")
-        if value is None and name in given and isinstance(default, list):
-            # A variable with nothing after its colon is a list with no items, as it is in the role.
+        value, default = given.as_option(name), check.options[option].get("default")
+        if value is None and name in given and isinstance(default, list) and public_variables()[name].default:
+            # Null empties a list that the role would fill. Where null is the role's own default, it changes nothing.
             value = []
         if options.get(option) is None:
             options[option] = value

@@ -38,12 +38,31 @@ class Variables:
                 return value
         return default
 
+    def as_option(self, name: str) -> Any:
+        """The value that a module would get from a task's `option: "{{ name }}"`. None when it comes out as `omit`."""
+        if self.raw(name) is None:
+            return None
+        # Ansible can omit an entry of a dict, but not a value that stands alone.
+        options = self.evaluate(name, {name: self.raw(name)})
+        return _without_omitted(options, self.raw("omit")).get(name)
+
     def evaluate(self, name: str, raw: object) -> Any:
         """A value that was written for the variable `name`, as it comes out for this host."""
         try:
             return None if raw is None else plain(self._template(raw))
         except AnsibleError as error:
             raise InputError(f"{name} cannot be evaluated: {one_line(error)}") from None
+
+
+def _without_omitted(value: Any, placeholder: object) -> Any:
+    """Before ansible-core 2.19, `omit` is a variable, whose text stays in the place of what is omitted."""
+    if placeholder is None:
+        return value
+    if isinstance(value, dict):
+        return {key: _without_omitted(item, placeholder) for key, item in value.items() if item != placeholder}
+    if isinstance(value, list):
+        return [_without_omitted(item, placeholder) for item in value]
+    return value
 
 
 def whole_number(value: object, name: str) -> int:
