@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
@@ -39,7 +40,7 @@ def unknown_variables(given: Variables) -> list[UnknownVariable]:
     unknown = []
     for name in map(str, given):
         found = as_unknown_variable(name)
-        if found is None or _is_referred_to(name, given):
+        if found is None or _is_a_registered_result(name, given) or _is_referred_to(name, given):
             continue
         # Such as fleetward_frozen_until beside fleetward_frozen: a note of the user's, and no attempt at the guard.
         is_a_note = found.likely and name.startswith(f"{found.likely}_") and found.likely in given
@@ -58,6 +59,15 @@ def as_unknown_variable(name: str) -> UnknownVariable | None:
             return UnknownVariable(name, _with_another_ending(prefix, words.removeprefix(f"{prefix}_")))
     likely = _with_another_prefix(words)
     return UnknownVariable(name, likely) if likely else None
+
+
+def _is_a_registered_result(name: str, given: Variables) -> bool:
+    """Such as installer_pods_plan. But a result with actions can be an approval, so that name must not be misspelt."""
+    value = given.raw(name)
+    if not isinstance(value, Mapping) or "changed" not in value:
+        return False
+    is_like_approved = any(_likeness(word, "approved") >= _ALIKE_FOR_A_GUARD for word in name.lower().split("_"))
+    return not (is_like_approved and "actions" in value)
 
 
 def _is_referred_to(name: str, given: Variables) -> bool:

@@ -60,16 +60,27 @@ def results_of(variables: Mapping[str, Any], default_roles: object = None) -> di
     """Each result that feeds the report, by the id to which its failure is put down."""
     names = {CLUSTER: CHECKS_RESULT, BOOTSTRAP: f"{BOOTSTRAP}_result", "undo": _UNDO}
     names.update({check.id: f"{check.id}_result" for check in CHECKS_WITH_A_ROLE})
+    if _is_the_users_own(variables.get(CHECKS_RESULT)):
+        del names[CLUSTER]
     found = {source: registered(variables, name) for source, name in names.items()}
     results = {source: result for source, result in found.items() if result is not None}
     # The role `checks` says which of the user's roles it has run. Without it, the user has run them.
-    if CHECKS_RESULT in variables:
+    if CLUSTER in names and CHECKS_RESULT in variables:
         roles = results.get(CLUSTER, {}).get("roles") or []
     else:
         roles = check_roles(plain(variables.get(ROLES_VARIABLE)) or default_roles)
     for role in roles:
         results[role["id"]] = checked_role_result(role["id"], registered(variables, f"{role['id']}_result"))
     return results
+
+
+def _is_the_users_own(result: object) -> bool:
+    """A play may have its own use for the name checks_result. What could be a failure of ours is never passed over."""
+    if not isinstance(result, Mapping) or result.get("skipped"):
+        return False
+    is_hidden_failure = "failed_when_result" in result and result.get("msg")
+    has_failed = result.get("failed") or result.get("unreachable") or is_hidden_failure
+    return "cmd" in result or not (has_failed or "findings" in result)
 
 
 def fleet_entries(task_vars: Json, default_roles: object = None) -> dict[str, Json]:
