@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from ansible_collections.fleetward.openshift.plugins.module_utils._checks import catalogue
@@ -137,26 +138,18 @@ def large(bench, servers):
 
 
 def scale(bench, servers):
-    def ours(cluster, nodes, hosts):
-        cost, found = audited_with_all_checks(bench, cluster, hosts)
+    def ours(cluster, nodes):
+        cost, found = audited_with_all_checks(bench, cluster)
         expected = big_cluster.faults(nodes)
         assert {code: found[code] for code in expected} == expected, found
         return cost
 
-    def each_further(cluster, nodes):
-        """A small cluster costs less than the noise in Ansible's start-up, unless there are many."""
-        further = 2 if nodes > 50 else 10
-        return lambda: ours(cluster, nodes, 1 + further).per(further, ours(cluster, nodes, 1))
-
     with servers.dressed(3) as clusters:
         contenders = {}
         for cluster, nodes in zip(clusters, (0, 50, 500), strict=True):
-            contenders[big_cluster.fill(cluster, nodes)] = each_further(cluster, nodes)
-        empty, tenth, whole = bench.compare("All checks: each further cluster, by size", contenders)
-    print(
-        f"Ten times the size takes {whole.cpu / tenth.cpu:.1f} times the CPU, "
-        f"or {(whole.cpu - empty.cpu) / (tenth.cpu - empty.cpu):.0f} times beyond that of an empty cluster."
-    )
+            contenders[big_cluster.fill(cluster, nodes)] = partial(ours, cluster, nodes)
+        _, tenth, whole = bench.compare("All checks on one cluster, by its size", contenders)
+    print(f"Ten times the size takes {whole.cpu / tenth.cpu:.1f} times the CPU.")
 
 
 def fleet(bench, servers):
