@@ -30,10 +30,24 @@ def counts(finding: Json) -> bool:
     return bool(severity == Severity.UNKNOWN or (severity != Severity.INFO and not finding.get("waiver")))
 
 
+def still_standing(entry: Json) -> list[Json]:
+    """The findings of earlier runs that this run did not check again, and that are taken to be still there."""
+    return [finding for finding in entry.get("unchecked") or () if finding.get("stands")]
+
+
 def standing(entry: Json) -> list[Json]:
     """What counts against a cluster: its findings, and the earlier ones that this run did not check again."""
-    earlier = [finding for finding in entry.get("unchecked") or () if finding.get("stands")]
-    return [finding for finding in (*entry["findings"], *earlier) if counts(finding)]
+    return [finding for finding in (*entry["findings"], *still_standing(entry)) if counts(finding)]
+
+
+def checks_with_unknowns(entry: Json) -> set[str]:
+    """The checks that could not read all that they need. CLUSTER among them stands for the cluster as a whole."""
+    return {finding["check"] for finding in entry["findings"] if finding["severity"] == Severity.UNKNOWN}
+
+
+def without(item: Json, *keys: str) -> Json:
+    """A copy of a finding or an entry that lacks these keys."""
+    return {key: value for key, value in item.items() if key not in keys}
 
 
 def status_of(findings: Iterable[Json]) -> Status:
@@ -66,18 +80,11 @@ def entry_of(results: Mapping[str, Json], error: str | None = None) -> Json:
         return not_run("No check ran on this cluster.", "Run at least one of the collection's roles on it.")
     entry: Json = {"status": None, "cluster": {}, "checks": [], "findings": [], "actions": []}
     for source, result in _without_overlap(results).items():
-        # A check that works from files names no server, and must not hide the cluster that another check has read.
-        if not entry["cluster"].get("server") or (result.get("cluster") or {}).get("server"):
-            entry["cluster"] = result.get("cluster") or entry["cluster"]
-        entry["findings"] += findings_of(source, result)
-        entry["actions"] += result.get("actions") or []
-        entry.update({key: result[key] for key in ("available", "upgrade") if key in result})
-        if result.get("waivers"):
-            entry["waivers"] = [*entry.get("waivers", ()), *result["waivers"]]
+        _add_result(entry, source, result)
         _add_checks(entry, source, result)
     if error and not any(map(has_failed, results.values())):
         entry["findings"].append(_failure(CLUSTER, error))
-    if entry["cluster"].get("server") and not entry["cluster"].get("id") and not _names_cluster_version(entry):
+    if _lacks_its_id_unexplained(entry):
         message = "The cluster's id cannot be read, so it cannot be told from others, approved or remediated."
         remedy = "Grant get on clusterversions.config.openshift.io and on the namespace kube-system."
         entry["findings"].append(note("id_unknown", Severity.UNKNOWN, message, remedy))
@@ -85,8 +92,25 @@ def entry_of(results: Mapping[str, Json], error: str | None = None) -> Json:
     return entry
 
 
-def _names_cluster_version(entry: Json) -> bool:
-    return any(finding["resource"]["kind"] == "ClusterVersion" for finding in entry["findings"])
+def _add_result(entry: Json, source: str, result: Json) -> None:
+    identity = result.get("cluster") or {}
+    # A check that works from files names no server, and must not hide the cluster that another check has read.
+    if identity and (identity.get("server") or not entry["cluster"].get("server")):
+        entry["cluster"] = identity
+    entry["findings"] += findings_of(source, result)
+    entry["actions"] += result.get("actions") or []
+    for key in ("available", "upgrade"):
+        if key in result:
+            entry[key] = result[key]
+    if result.get("waivers"):
+        entry.setdefault("waivers", []).extend(result["waivers"])
+
+
+def _lacks_its_id_unexplained(entry: Json) -> bool:
+    """Whether a live cluster gave no id, and no finding about its ClusterVersion says why."""
+    if not entry["cluster"].get("server") or entry["cluster"].get("id"):
+        return False
+    return not any(finding["resource"]["kind"] == "ClusterVersion" for finding in entry["findings"])
 
 
 def with_duplicates_noted(entries: dict[str, Json]) -> dict[str, Json]:
@@ -94,31 +118,36 @@ def with_duplicates_noted(entries: dict[str, Json]) -> dict[str, Json]:
 
     Gathers of one cluster from different times, or a gather beside the live cluster, are no duplicates.
     """
-    first: dict[tuple[str, str], str] = {}
+    first_hosts: dict[tuple[str, str], str] = {}
     for host, entry in entries.items():
-        cluster_id = entry["cluster"].get("id")
-        view = (cluster_id, str(entry["cluster"].get("captured_at")))
-        if cluster_id and first.setdefault(view, host) != host:
-            message = f"This host reaches the same cluster as {first[view]} (id {one_line(cluster_id)})."
+        cluster_id, captured_at = entry["cluster"].get("id"), str(entry["cluster"].get("captured_at"))
+        if not cluster_id:
+            continue
+        first_host = first_hosts.setdefault((cluster_id, captured_at), host)
+        if first_host != host:
+            message = f"This host reaches the same cluster as {first_host} (id {one_line(cluster_id)})."
             entry["findings"].append(note(DUPLICATE, Severity.WARNING, message, "Keep one of the two hosts."))
-            entry["status"] = Status.FINDINGS.value if entry["status"] == Status.CLEAN else entry["status"]
+            if entry["status"] == Status.CLEAN:
+                entry["status"] = Status.FINDINGS.value
     return entries
 
 
 def has_failed(result: Json) -> bool:
-    """Having no findings at all counts too, since `failed_when: false` hides a failure but not its emptiness."""
+    """Whether a task failed. `failed_when: false` hides that, but the result then still lacks the key `findings`."""
     return bool(result.get("failed") or result.get("unreachable")) or "findings" not in result
 
 
 def findings_of(check: str, result: Json) -> list[Json]:
     """A result's findings, with one more for a failure that they do not already explain."""
     findings = list(result.get("findings") or [])
+    if not has_failed(result):
+        return findings
     message = result.get("msg") or "The task failed and gave no message; it may have run with no_log."
-    explained = any(
-        finding["message"] == message or (check == BOOTSTRAP and finding["severity"] in ("error", "unknown"))
-        for finding in findings
-    )
-    return [*findings, _failure(check, message)] if has_failed(result) and not explained else findings
+    for finding in findings:
+        is_a_diagnosis = check == BOOTSTRAP and finding["severity"] in (Severity.ERROR, Severity.UNKNOWN)
+        if finding["message"] == message or is_a_diagnosis:
+            return findings
+    return [*findings, _failure(check, message)]
 
 
 def _failure(check: str, message: str) -> Json:
@@ -128,25 +157,37 @@ def _failure(check: str, message: str) -> Json:
 
 def _without_overlap(results: Mapping[str, Json]) -> Mapping[str, Json]:
     """A check may have run through the role `checks` and again through a role of its own. The latter counts."""
-    together = results.get(CLUSTER, {})
-    again = [check for check in together.get("checks") or () if check in results]
-    if not again:
+    shared = dict(results.get(CLUSTER, {}))
+    ran_again = [check for check in shared.get("checks") or () if check in results]
+    if not ran_again:
         return results
-    rest = {key: [item for item in together[key] if item["check"] not in again] for key in ("findings", "actions")}
-    return {**results, CLUSTER: {**together, **rest}}
+    for key in ("findings", "actions"):
+        shared[key] = [item for item in shared[key] if item["check"] not in ran_again]
+    return {**results, CLUSTER: shared}
 
 
 def _add_checks(entry: Json, source: str, result: Json) -> None:
     """Record which checks ran, what each has examined, and the details that it wants reported."""
-    if "checks" not in result and source not in (CLUSTER, "undo"):
-        entry["checks"] += [source] if source not in entry["checks"] else []
+    is_a_check_itself = "checks" not in result and source not in (CLUSTER, "undo")
+    if is_a_check_itself and source not in entry["checks"]:
+        entry["checks"].append(source)
     if source == BOOTSTRAP and "status" in result:
         entry["bootstrap"] = {key: result.get(key) for key in _BOOTSTRAP_KEYS}
     for check, own in (result.get("checks") or {}).items():
-        entry["checks"] += [check] if check not in entry["checks"] else []
+        if check not in entry["checks"]:
+            entry["checks"].append(check)
         examined = {key: own[key] for key in ("title", "scope", "left_out") if key in own}
         for name, keys in (own.get("reported") or {}).items():
-            items = own["details"][name]
-            entry[name] = [{key: item.get(key) for key in keys} for item in items] if keys else items
+            entry[name] = _narrowed_to(keys, own["details"][name])
             examined.setdefault("lists", []).append(name)
         entry.setdefault("examined", {})[check] = examined
+
+
+def _narrowed_to(keys: list[str], items: list[Json]) -> list[Json]:
+    """A check that names no keys has its items reported whole."""
+    if not keys:
+        return items
+    narrowed = []
+    for item in items:
+        narrowed.append({key: item.get(key) for key in keys})
+    return narrowed
