@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json, dig
@@ -26,6 +27,11 @@ class FieldChange:
     new: str | None
 
 
+class ClusterAction(NamedTuple):
+    cluster: str
+    action: Json
+
+
 @dataclass(frozen=True, slots=True)
 class ChangeGroup:
     """The changes that have one outcome and do one thing to one kind of object."""
@@ -34,12 +40,13 @@ class ChangeGroup:
     title: str
     check: str
     is_final: bool
-    actions: list[tuple[str, Json]]
-    """Each with its cluster's name, in the order of the rollout."""
+    """Whether they cannot be undone."""
+    actions: list[ClusterAction]
+    """In the order of the rollout."""
 
     @property
     def clusters(self) -> list[str]:
-        return list(dict.fromkeys(name for name, _action in self.actions))
+        return list(dict.fromkeys(each.cluster for each in self.actions))
 
     @property
     def extent(self) -> str:
@@ -81,19 +88,23 @@ def is_final(action: Json) -> bool:
     if action["outcome"] not in (Outcome.PLANNED, Outcome.APPLIED):
         return False
     operation = OPERATIONS.get(action["verb"])
-    return not action.get("reversible", operation is not None and issubclass(operation, Edit))
+    is_an_edit = operation is not None and issubclass(operation, Edit)
+    return not action.get("reversible", is_an_edit)
 
 
 def field_changes(action: Json) -> list[FieldChange]:
     previous = action.get("previous")
     found = []
     for key, new in (action.get("labels") or {}).items():
-        old = dig(previous, key)
-        found.append(FieldChange(key, '""' if old == "" else old, '""' if new == "" else new))
+        found.append(FieldChange(key, _as_label(dig(previous, key)), _as_label(new)))
     if isinstance(action.get("patch"), dict):
         for path, new in leaves(action["patch"]):
             found.append(FieldChange(".".join(path), _as_json(dig(previous, *path)), _as_json(new)))
     return found
+
+
+def _as_label(value: str | None) -> str | None:
+    return '""' if value == "" else value
 
 
 def _as_json(value: object) -> str | None:
@@ -102,7 +113,9 @@ def _as_json(value: object) -> str | None:
 
 def change_groups(report: Json) -> list[ChangeGroup]:
     """Failures come first, and within an outcome what cannot be undone."""
-    in_rollout = [name for wave in waves(report) for name in wave.clusters]
+    in_rollout = []
+    for wave in waves(report):
+        in_rollout += wave.clusters
     groups: dict[tuple[str, str, str, bool], ChangeGroup] = {}
     for name in dict.fromkeys([*in_rollout, *report["clusters"]]):
         for action in report["clusters"][name]["actions"]:
@@ -110,7 +123,7 @@ def change_groups(report: Json) -> list[ChangeGroup]:
             kind = (action["outcome"], title, str(action.get("check") or ""), is_final(action))
             if kind not in groups:
                 groups[kind] = ChangeGroup(*kind, actions=[])
-            groups[kind].actions.append((name, action))
+            groups[kind].actions.append(ClusterAction(name, action))
     return sorted(groups.values(), key=lambda group: (_SHOWN_FIRST.index(Outcome(group.outcome)), not group.is_final))
 
 
@@ -120,11 +133,24 @@ def waves(report: Json) -> list[Wave]:
     found = []
     for number, wave in enumerate(rollout, 1):
         clusters = [name for name in wave["hosts"] if name in entries]
-        actions = [action for name in clusters for action in entries[name]["actions"]]
-        stage = f"stage {one_line(wave['stage'], 80)}" if wave.get("stage") else "in no stage" if has_stages else ""
-        outcomes = Counter(action["outcome"] for action in actions)
-        found.append(Wave(number, stage, bool(wave.get("canary")), clusters, outcomes, sum(map(is_final, actions))))
+        actions = []
+        for name in clusters:
+            actions += entries[name]["actions"]
+        found.append(
+            Wave(
+                number=number,
+                stage=_stage_label(wave) if has_stages else "",
+                is_canary=bool(wave.get("canary")),
+                clusters=clusters,
+                outcomes=Counter(action["outcome"] for action in actions),
+                final_count=sum(map(is_final, actions)),
+            )
+        )
     return found
+
+
+def _stage_label(wave: Json) -> str:
+    return f"stage {one_line(wave['stage'], 80)}" if wave.get("stage") else "in no stage"
 
 
 def left_out_of_rollout(report: Json) -> list[str]:

@@ -31,7 +31,12 @@ def build(
     """`is_for_unseen_host` tells whether a waiver may be needed on a cluster that this run has no answer from."""
     time = format_time(generated_at)
     waivers, entries = tallied(entries, generated_at.date(), is_for_unseen_host)
-    optional = {"coverage": _coverage(entries.values(), run), "comparison": comparison, "rollout": rollout}
+    optional = {
+        "coverage": _coverage(entries.values(), run),
+        "comparison": comparison,
+        "rollout": rollout,
+        "waivers": waivers or None,
+    }
     return {
         "format_version": _format_version(entries.values()),
         "generated_at": time,
@@ -39,7 +44,6 @@ def build(
         "check_mode": check_mode,
         "totals": totals(list(entries.values())),
         **{key: value for key, value in optional.items() if value is not None},
-        **({"waivers": waivers} if waivers else {}),
         "clusters": {name: _dated(entry, time) for name, entry in entries.items()},
     }
 
@@ -47,9 +51,15 @@ def build(
 def rebuilt(report: Json, entries: Mapping[str, Json], comparison: Json) -> Json:
     """The same run's report, with entries that have been compared."""
     in_doubt = {Waiver.from_dict(item) for item in report.get("waivers") or () if item["state"] == "not_checked"}
-    head = report["run"], report["check_mode"], time_of(report)
-    rollout = report.get("rollout")
-    return build(entries, *head, rollout=rollout, comparison=comparison, is_for_unseen_host=in_doubt.__contains__)
+    return build(
+        entries,
+        report["run"],
+        report["check_mode"],
+        time_of(report),
+        rollout=report.get("rollout"),
+        comparison=comparison,
+        is_for_unseen_host=lambda waiver: waiver in in_doubt,
+    )
 
 
 def time_of(report: Json) -> datetime:
@@ -66,7 +76,10 @@ def _dated(entry: Json, time: str) -> Json:
 
 def _coverage(entries: Collection[Json], run: str) -> Json | None:
     """How many checks ran on at least one cluster. A run that has no checks, such as an undo, has no coverage."""
-    ran = {check for entry in entries for check in entry.get("examined") or entry["checks"]} - {BOOTSTRAP}
+    ran: set[str] = set()
+    for entry in entries:
+        ran.update(entry.get("examined") or entry["checks"])
+    ran.discard(BOOTSTRAP)
     if not ran and run not in ("audit", "remediate"):
         return None
     available = max((entry.get("available") or 0 for entry in entries), default=0)
@@ -75,20 +88,28 @@ def _coverage(entries: Collection[Json], run: str) -> Json | None:
 
 def _format_version(entries: Iterable[Json]) -> int:
     """The oldest format that can hold every action, so that an older release still opens all that it understands."""
-    verbs = {action["verb"] for entry in entries for action in entry["actions"]}
+    verbs = {action["verb"] for action in _all("actions", entries)}
     return max((OPERATIONS[verb].format_version for verb in verbs if verb in OPERATIONS), default=1)
 
 
 def totals(entries: list[Json]) -> Json:
-    findings = [finding for entry in entries for finding in entry["findings"]]
+    findings = _all("findings", entries)
     unwaived = [finding for finding in findings if not finding.get("waiver")]
     return {
         "clusters": len(entries),
         **_tally(Status, (entry["status"] for entry in entries)),
         "severities": _tally(Severity, (finding["severity"] for finding in unwaived)),
         "waived": len(findings) - len(unwaived),
-        "outcomes": _tally(Outcome, (action["outcome"] for entry in entries for action in entry["actions"])),
+        "outcomes": _tally(Outcome, (action["outcome"] for action in _all("actions", entries))),
     }
+
+
+def _all(key: str, entries: Iterable[Json]) -> list[Json]:
+    """The findings or the actions of every cluster, in one list."""
+    items = []
+    for entry in entries:
+        items += entry[key]
+    return items
 
 
 def moment(text: object) -> datetime | None:

@@ -11,15 +11,15 @@ from collections.abc import Callable, Iterable
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import CLUSTER, Resource, Severity
 from ...module_utils._text.durations import format_time
-from .._results.entries import DUPLICATE, Status
+from .._results.entries import DUPLICATE, Status, checks_with_unknowns, without
 from .document import moment
-from .matrix import answers
+from .matrix import USABLE, answers
 
 RECORD = ("last_seen", "stands", "cluster_id", "scope", "asked")
 """The keys that an earlier finding has beside those of any finding."""
 
 _WHOLE = "whole"
-"""It is part of a check's scope unless a gather showed the check only some of the objects."""
+"""A word that is added to a check's scope when it saw every object. A gather may hold only some of them."""
 
 
 def earlier_findings(previous: Json) -> dict[str, list[Json]]:
@@ -39,13 +39,15 @@ def names_asked_in(finding: Json, names: Iterable[str]) -> list[str]:
 
 def has_checked_again(entry: Json, run: str) -> Callable[[Json], bool]:
     """A test of whether this run would have made an earlier finding again, had its cause remained."""
-    blind = {finding["check"] for finding in entry["findings"] if finding["severity"] == Severity.UNKNOWN}
+    blind = checks_with_unknowns(entry)
     # A remediation leaves a duplicate host's findings to the host that it remediated.
     left_to_twin = run == "remediate" and any(finding["code"] == DUPLICATE for finding in entry["findings"])
     if entry["status"] == Status.NOT_RUN or CLUSTER in blind or left_to_twin:
         return lambda _finding: False
     answered = {CLUSTER, *entry["checks"]} - blind
-    examined, scopes, asked = entry.get("examined") or {}, _scopes(entry), answers(entry).keys()
+    examined = entry.get("examined") or {}
+    scopes = _scopes(entry)
+    asked = answers(entry).keys()
     left_out = {check: set(map(Resource.from_dict, own.get("left_out") or ())) for check, own in examined.items()}
 
     def checked_again(finding: Json) -> bool:
@@ -54,9 +56,11 @@ def has_checked_again(entry: Json, run: str) -> Callable[[Json], bool]:
             return False
         if finding["severity"] == Severity.UNKNOWN or check not in examined:
             return True
+        # The finding was about a field or a manifest that this run was not asked about.
         if examined[check].get("lists") and not asked >= set(finding.get("asked") or ()):
             return False
-        if {resource, Resource(resource.kind, resource.namespace)} & left_out[check]:
+        all_of_its_kind = Resource(resource.kind, resource.namespace)
+        if resource in left_out[check] or all_of_its_kind in left_out[check]:
             return False
         return set(finding.get("scope") or ()) <= set(scopes[check])
 
@@ -64,8 +68,11 @@ def has_checked_again(entry: Json, run: str) -> Callable[[Json], bool]:
 
 
 def _found_on(entry: Json, time: str) -> list[Json]:
-    examined, scopes, asked = entry.get("examined") or {}, _scopes(entry), answers(entry)
-    unusable = [name for name, answer in asked.items() if answer.state != "ok"]
+    """A cluster's findings, each with the record of what was examined, and then those that it passed on."""
+    examined = entry.get("examined") or {}
+    scopes = _scopes(entry)
+    asked = answers(entry)
+    unusable = [name for name, answer in asked.items() if answer.state != USABLE]
     findings = []
     for finding in entry["findings"]:
         check = finding["check"]
@@ -73,8 +80,11 @@ def _found_on(entry: Json, time: str) -> list[Json]:
         # A report of release 0.1.0 does not say which check was asked about the fields and manifests.
         if not examined or examined.get(check, {}).get("lists"):
             record["asked"] = names_asked_in(finding, asked) or unusable or list(asked)
-        findings.append({**_unmarked(finding, time), **{key: value for key, value in record.items() if value}})
-    return findings + _passed_on([*(entry.get("unchecked") or ()), *(entry.get("unchecked_notes") or ())], time)
+        known = {key: value for key, value in record.items() if value}
+        findings.append(_unmarked(finding, time) | known)
+    for key in ("unchecked", "unchecked_notes"):
+        findings += _passed_on(entry.get(key) or (), time)
+    return findings
 
 
 def _passed_on(findings: Iterable[Json], time: str) -> list[Json]:
@@ -85,7 +95,7 @@ def _passed_on(findings: Iterable[Json], time: str) -> list[Json]:
 
 def _unmarked(finding: Json, time: str) -> Json:
     """The finding without the marks of its own comparison. With no date of its own, it is as old as its report."""
-    kept = {key: value for key, value in finding.items() if key not in ("new", "new_because", "stands")}
+    kept = without(finding, "new", "new_because", "stands")
     return {**kept, "first_seen": _in_utc(finding.get("first_seen") or time)}
 
 

@@ -38,11 +38,13 @@ def write(folder: str, name: str, text: str) -> None:
 def keep(folder: str, inputs: Iterable[str]) -> str | None:
     """If the folder's fleet.json is one of `inputs`, copy it to a name of its own, and return that."""
     path = os.path.join(folder, REPORT)
-    if not os.path.isfile(path) or os.path.realpath(path) not in {os.path.realpath(report_file(p)) for p in inputs}:
+    given = (os.path.realpath(report_file(each)) for each in inputs)
+    if not os.path.isfile(path) or os.path.realpath(path) not in given:
         return None
     stamp = datetime.fromtimestamp(os.path.getmtime(path), UTC).strftime("%Y%m%dT%H%M%SZ")
     for number in itertools.count(1):
-        kept = os.path.join(folder, f"fleet-{stamp}{f'-{number}' if number > 1 else ''}.json")
+        suffix = f"-{number}" if number > 1 else ""
+        kept = os.path.join(folder, f"fleet-{stamp}{suffix}.json")
         if not os.path.lexists(kept):
             break
     try:

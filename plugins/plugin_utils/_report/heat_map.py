@@ -26,6 +26,10 @@ class Cell:
     count: int = 0
     """How many findings are in that state."""
 
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self.count) and self.state != states.WAIVED
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -116,5 +120,12 @@ def _badness(row: Row) -> tuple[int, ...]:
     """A cluster that could not be read at all may be down. The others go by how much is wrong with them."""
     counts = row.counts
     is_in_doubt = bool(counts[Severity.UNKNOWN] or counts[states.UNCHECKED])
-    amounts = (counts[state] for state in (Severity.WARNING, states.UNCHECKED, Severity.UNKNOWN, states.WAIVED))
-    return row.was_not_read, counts[Severity.ERROR] + row.unchecked_errors, is_in_doubt, *amounts
+    return (
+        row.was_not_read,
+        counts[Severity.ERROR] + row.unchecked_errors,
+        is_in_doubt,
+        counts[Severity.WARNING],
+        counts[states.UNCHECKED],
+        counts[Severity.UNKNOWN],
+        counts[states.WAIVED],
+    )

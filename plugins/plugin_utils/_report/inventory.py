@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache, cached_property
 
 from ansible.module_utils.parsing.convert_bool import boolean
@@ -27,7 +28,7 @@ class FleetWaivers:
         self.warnings: dict[str, None] = {}
 
     def of(self, host: str, entry: Json) -> list[Waiver]:
-        """Those that the host's checks ran with. A cluster that is down returns none, so its variable is read."""
+        """The waivers that a host's checks ran with. A cluster that is down returns none, so its variable is read."""
         if entry.get("waivers"):
             return [Waiver.from_dict(item) for item in entry["waivers"]]
         own = []
@@ -35,10 +36,11 @@ class FleetWaivers:
             if _pattern(waiver.clusters).matches(self._names[host]):
                 own.append(waiver)
             elif self._fits_no_host(waiver.clusters):
-                own.append(Waiver.from_dict({**waiver.to_dict(), "matches_no_host": True}))
+                own.append(replace(waiver, matches_no_host=True))
         return own
 
     def is_for_any_of(self, hosts: Iterable[str]) -> Callable[[Waiver], bool]:
+        """A test of whether a waiver's `clusters` match one of these hosts."""
         names = [self._names.get(host) or [host, "all"] for host in hosts]
         return lambda waiver: any(map(_pattern(waiver.clusters).matches, names))
 
@@ -81,7 +83,7 @@ def approved_plans(fleet: Fleet) -> list[str]:
 
 
 def all_hosts_allow_old_findings(fleet: Fleet) -> bool:
-    """The task sees only the first host's variable, and that one host must not quieten the whole fleet."""
+    """Whether the run may fail only on what is new. The task sees just the first host's fleet_report_only_new."""
     allowed = []
     for host in fleet.hosts:
         try:

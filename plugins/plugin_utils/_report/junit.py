@@ -9,7 +9,7 @@ from ...module_utils._engine.waivers import WaiverState
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import one_line
-from .._results.entries import counts
+from .._results.entries import counts, still_standing
 from .waiver_lines import waiver_lines
 from .words import described
 
@@ -22,19 +22,24 @@ _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipp
 def render(report: Json) -> str:
     root = Element("testsuites", name=f"fleetward {one_line(report['run'])}")
     for name, entry in report["clusters"].items():
-        suite = SubElement(root, "testsuite", name=one_line(name), timestamp=report["generated_at"].rstrip("Z"))
-        by_check: dict[str, list[Json]] = {check: [] for check in entry["checks"]}
-        earlier = [finding for finding in entry.get("unchecked") or () if finding.get("stands")]
-        for finding in (*entry["findings"], *earlier):
-            by_check.setdefault(finding["check"], []).append(finding)
-        for check, findings in (by_check or {"cluster": []}).items():
-            _describe(SubElement(suite, "testcase", classname=one_line(name), name=one_line(check)), findings)
+        _add_cluster(root, one_line(name), entry, timestamp=report["generated_at"].rstrip("Z"))
     _add_absent_clusters(root, report)
     _add_waivers_to_remove(root, report)
     for element in (root, *root):
-        element.attrib.update({name: str(len(list(element.iter(tag)))) for name, tag in _COUNTS.items()})
+        for attribute, tag in _COUNTS.items():
+            element.set(attribute, str(len(list(element.iter(tag)))))
     indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{_NOT_XML.sub(" ", tostring(root, encoding="unicode"))}\n'
+    body = _NOT_XML.sub(" ", tostring(root, encoding="unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'
+
+
+def _add_cluster(root: Element, name: str, entry: Json, timestamp: str) -> None:
+    suite = SubElement(root, "testsuite", name=name, timestamp=timestamp)
+    by_check: dict[str, list[Json]] = {check: [] for check in entry["checks"]}
+    for finding in (*entry["findings"], *still_standing(entry)):
+        by_check.setdefault(finding["check"], []).append(finding)
+    for check, findings in (by_check or {"cluster": []}).items():
+        _describe(SubElement(suite, "testcase", classname=name, name=one_line(check)), findings)
 
 
 def _add_absent_clusters(root: Element, report: Json) -> None:
@@ -84,5 +89,7 @@ def _lines(findings: list[Json]) -> str:
     for finding in findings:
         line = f"{finding['severity']}{_marks(finding)}: {described(finding)}"
         by_remedy.setdefault(finding["remedy"], []).append(line)
-    lines = (line for remedy, found in by_remedy.items() for line in (*found, f"Remedy: {remedy}"))
+    lines = []
+    for remedy, found in by_remedy.items():
+        lines += [*found, f"Remedy: {remedy}"]
     return "\n".join(one_line(line, 4000) for line in lines)

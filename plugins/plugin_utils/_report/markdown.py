@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
-from ...module_utils._text.display import counted, one_line
+from ...module_utils._text.display import counted
 from . import changes, matrix, states, upgrades, words
+from .cases import Case
 from .heat_map import heat_map
-from .problems import Case, Problem, problems_of
+from .markdown_text import code, prose
+from .problems import Problem, problems_of
 from .verdict import listing
 from .waiver_lines import waiver_lines
 
@@ -19,17 +20,14 @@ _ROWS = 100
 _EXAMPLES = 10
 """Of each kind of finding, and of each kind of change."""
 _NAMES = 20
-# Markup, and what trackers turn into links, mentions, issue references, emoji or mathematics.
-_SPECIAL = re.compile(r"[\\`*\[\]<>&|~@#$]|(?<![^\W_])_|_(?![^\W_])|://|(?<!\d):[\w+-]+:|www\.", re.IGNORECASE)
-_COMMAND_OR_WORD = re.compile(r"(?P<command>`[^`]+`[.,;:]?(?!\S))|\S+")
 
 
 def render(report: Json) -> str:
     problems = problems_of(report)
     parts = [
-        f"# {_text(words.title(report))}",
-        f"Generated {_text(words.when(report['generated_at']))}.",
-        "\n".join(f"- {_text(sentence)}" for sentence in words.summary(report)),
+        f"# {prose(words.title(report))}",
+        f"Generated {prose(words.when(report['generated_at']))}.",
+        "\n".join(f"- {prose(sentence)}" for sentence in words.summary(report)),
         *_section("What to do first", _to_do(problems.to_do, report)),
         *_section("Not checked again", [*_absent(report), *_by_kind(problems.unchecked, report)]),
         *_section("Clusters", _clusters(report)),
@@ -49,29 +47,29 @@ def render(report: Json) -> str:
 
 def _section(heading: str, blocks: Iterable[str]) -> list[str]:
     body = list(blocks)
-    return [f"## {_text(heading)}", *body] if body else []
+    return [f"## {prose(heading)}", *body] if body else []
 
 
 def _to_do(problems: list[Problem], report: Json) -> Iterator[str]:
     for number, problem in enumerate(problems, 1):
-        yield f"### {number}. {problem.severity.capitalize()}: {_text(problem.title)}"
+        yield f"### {number}. {problem.severity.capitalize()}: {prose(problem.title)}"
         yield f"{problem.extent.capitalize()}: {_names(problem.clusters)}"
         if problem.blinded_checks:
-            yield _text(f"Checks: {problem.blinded_checks}")
+            yield prose(f"Checks: {problem.blinded_checks}")
         if problem.only_remedy:
-            yield f"**Remedy:** {_text(problem.only_remedy)}"
+            yield f"**Remedy:** {prose(problem.only_remedy)}"
         yield from _examples(problem, report, with_remedies=problem.only_remedy is None)
 
 
 def _by_kind(problems: list[Problem], report: Json) -> Iterator[str]:
     for problem in problems:
-        yield f"**{_text(problem.title)}** ({problem.extent})"
+        yield f"**{prose(problem.title)}** ({problem.extent})"
         yield from _examples(problem, report, with_remedies=False)
 
 
 def _absent(report: Json) -> Iterator[str]:
     if absent := words.absent_clusters(report):
-        yield _text(f"In the earlier report, but not in this one: {listing(absent, _NAMES)}.")
+        yield prose(f"In the earlier report, but not in this one: {listing(absent, _NAMES)}.")
 
 
 def _examples(problem: Problem, report: Json, with_remedies: bool) -> Iterator[str]:
@@ -79,35 +77,37 @@ def _examples(problem: Problem, report: Json, with_remedies: bool) -> Iterator[s
     symptoms_by_kind: Counter[str] = Counter()
     lines = []
     for case in examples:
-        lines.append(f"- {_code(case.cluster)}: {_finding(case.finding, report)}{_remarks(case)}")
+        lines.append(f"- {code(case.cluster)}: {_finding(case.finding, report)}{_remarks(case)}")
         if with_remedies and case.finding["remedy"]:
-            lines.append(f"  - **Remedy:** {_text(case.finding['remedy'])}")
+            lines.append(f"  - **Remedy:** {prose(case.finding['remedy'])}")
         for cause in case.other_causes:
-            lines.append(f"  - Also possible: {_finding(cause, report)} {_text(cause['remedy'])}")
+            lines.append(f"  - Also possible: {_finding(cause, report)} {prose(cause['remedy'])}")
         for symptom in case.symptoms:
             kind = f"{symptom['check']} {symptom['code']}"
             if symptoms_by_kind[kind] < _EXAMPLES:
                 symptoms_by_kind[kind] += 1
                 lines.append(f"  - Symptom ({symptom['severity']}): {_finding(symptom, report)}")
     yield "\n".join(lines)
-    findings_left, symptoms_left = len(problem.cases) - len(examples), problem.symptom_count - symptoms_by_kind.total()
-    left_out = [counted(findings_left, "more finding")] if findings_left else []
-    left_out += [counted(symptoms_left, "more symptom")] if symptoms_left else []
+    left_out = []
+    if findings_left := len(problem.cases) - len(examples):
+        left_out.append(counted(findings_left, "more finding"))
+    if symptoms_left := problem.symptom_count - symptoms_by_kind.total():
+        left_out.append(counted(symptoms_left, "more symptom"))
     if left_out:
         yield f"fleet.html has {' and '.join(left_out)}."
 
 
 def _finding(finding: Json, report: Json) -> str:
-    text = _text(words.described(finding))
+    text = prose(words.described(finding))
     if finding.get("new"):
         return f"**{words.novelty(finding)}** {text}"
     since = words.standing_since(finding, report)
-    return f"{text} ({_text(since)})" if since else text
+    return f"{text} ({prose(since)})" if since else text
 
 
 def _remarks(case: Case) -> str:
     if waiver := case.finding.get("waiver"):
-        return " " + _text(f"Waived until {waiver.get('until')}: {waiver.get('reason')}")
+        return " " + prose(f"Waived until {waiver.get('until')}: {waiver.get('reason')}")
     if case.other_causes:
         return " **This is the likeliest cause.**"
     return " **It blocks the upgrade.**" if case.blocks_upgrade else ""
@@ -118,10 +118,10 @@ def _clusters(report: Json) -> Iterator[str]:
     rows = []
     for row in table.rows:
         cells = zip(table.checks, row.cells, strict=True)
-        troubled = [check for check, cell in cells if cell.count and cell.state != states.WAIVED]
+        troubled = [check for check, cell in cells if cell.needs_attention]
         found, checks = ("not read", "") if row.was_not_read else (row.findings, titles.listed(troubled))
         status = "not checked again" if row.state == states.UNCHECKED else words.spaced(row.state)
-        rows.append([_code(row.name), *map(_text, (status, row.version, found, checks, row.changes))])
+        rows.append([code(row.name), *map(prose, (status, row.version, found, checks, row.changes))])
     yield from _table(["Cluster", "Status", "Version", "Findings", "From", "Changes"], rows)
 
 
@@ -129,12 +129,12 @@ def _upgrade(report: Json) -> Iterator[str]:
     clusters = upgrades.readiness(report)
     rows = []
     for title, names in upgrades.clusters_by_blocker(clusters).items():
-        rows.append(["blocked", _text(title), _names(names)])
+        rows.append(["blocked", prose(title), _names(names)])
     names_by_doubt: dict[str, list[str]] = {}
     for cluster in clusters:
         if cluster.state == states.UNDECIDED:
             names_by_doubt.setdefault(cluster.doubt, []).append(cluster.cluster)
-    rows += [["unknown", _text(doubt), _names(names)] for doubt, names in names_by_doubt.items()]
+    rows += [["unknown", prose(doubt), _names(names)] for doubt, names in names_by_doubt.items()]
     if ready := [cluster.cluster for cluster in clusters if cluster.state == states.READY]:
         rows.insert(0, ["ready", "", _names(ready)])
     yield from _table(["Readiness", "Why", "Clusters"], rows)
@@ -143,7 +143,7 @@ def _upgrade(report: Json) -> Iterator[str]:
 def _rollout(report: Json) -> Iterator[str]:
     rows = []
     for wave in changes.waves(report):
-        label = f"{wave.number} ({_text(wave.label)})" if wave.label else str(wave.number)
+        label = f"{wave.number} ({prose(wave.label)})" if wave.label else str(wave.number)
         rows.append([label, _names(wave.clusters), wave.changes])
     yield from _table(["Wave", "Clusters", "Changes"], rows)
     if left_out := changes.left_out_of_rollout(report):
@@ -154,19 +154,19 @@ def _changes(report: Json) -> Iterator[str]:
     for group in changes.change_groups(report):
         if group.outcome in (Outcome.PLANNED, Outcome.APPLIED, Outcome.GONE):
             warning = " **They cannot be undone.**" if group.is_final else ""
-            yield f"**{group.outcome.capitalize()}: {_text(group.title)}** ({group.extent}).{warning}"
+            yield f"**{group.outcome.capitalize()}: {prose(group.title)}** ({group.extent}).{warning}"
             yield "\n".join(_change(name, action) for name, action in group.actions[:_EXAMPLES])
             if len(group.actions) > _EXAMPLES:
                 yield f"fleet.html has {counted(len(group.actions) - _EXAMPLES, 'more change')}."
 
 
 def _change(cluster: str, action: Json) -> str:
-    lines = [f"- {_code(cluster)}: {_text(words.resource_name(action['resource']))}"]
+    lines = [f"- {code(cluster)}: {prose(words.resource_name(action['resource']))}"]
     for field in changes.field_changes(action):
-        old, new = ("not set" if value is None else _code(str(value)) for value in (field.old, field.new))
-        lines.append(f"  - {_code(field.path)}: {old} → {new}")
+        old, new = ("not set" if value is None else code(str(value)) for value in (field.old, field.new))
+        lines.append(f"  - {code(field.path)}: {old} → {new}")
     if action.get("backup"):
-        lines.append(f"  - Backup: {_code(str(action['backup']))}")
+        lines.append(f"  - Backup: {code(str(action['backup']))}")
     return "\n".join(lines)
 
 
@@ -174,7 +174,7 @@ def _not_made(report: Json) -> Iterator[str]:
     reasons = changes.not_made(report)
     lines = []
     for each in reasons[:_NAMES]:
-        lines.append(f"- **{each.count} {each.outcome}** on {_names(each.clusters)}: {_text(each.reason)}")
+        lines.append(f"- **{each.count} {each.outcome}** on {_names(each.clusters)}: {prose(each.reason)}")
     if lines:
         yield "\n".join(lines)
     if left_out := sum(each.count for each in reasons[_NAMES:]):
@@ -190,7 +190,7 @@ def _matrix(report: Json) -> Iterator[str]:
             columns.append(state)
     rows = []
     for question in questions:
-        rows.append([_code(question.name), *(_names(question.clusters(state), versions) for state in columns)])
+        rows.append([code(question.name), *(_names(question.clusters(state), versions) for state in columns)])
     yield from _table(["Field or manifest", *(f"{matrix.LABELS[state].capitalize()} on" for state in columns)], rows)
 
 
@@ -199,40 +199,34 @@ def _installs(report: Json) -> Iterator[str]:
     for name, entry in report["clusters"].items():
         if install := entry.get("bootstrap"):
             facts = (words.spaced(install.get(key) or "") for key in ("status", "phase", "stage"))
-            rows.append([_code(name), *map(_text, facts)])
+            rows.append([code(name), *map(prose, facts)])
     yield from _table(["Host", "Status", "Phase", "Last milestone"], rows)
 
 
 def _waivers(report: Json) -> Iterator[str]:
     rows = []
     for line in waiver_lines(report):
-        rows.append([_text(cell) for cell in (line.label, line.title, line.reason, line.term, line.effect)])
+        rows.append([prose(cell) for cell in (line.label, line.title, line.reason, line.term, line.effect)])
     yield from _table(["State", "Waiver", "Reason", "Term", "Effect"], rows)
 
 
 def _table(titles: list[str], rows: list[list[str]]) -> Iterator[str]:
     if rows:
-        lines = [titles, ["---"] * len(titles), *rows[:_ROWS]]
-        yield "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+        rule = ["---"] * len(titles)
+        yield "\n".join(map(_table_row, [titles, rule, *rows[:_ROWS]]))
     if len(rows) > _ROWS:
         yield f"fleet.html has {counted(len(rows) - _ROWS, 'more row')}."
 
 
-def _names(names: list[str], notes: dict[str, str] | None = None) -> str:
-    shown = [_code(name) + (f" ({_text(notes[name])})" if notes and notes[name] else "") for name in names[:_NAMES]]
-    return ", ".join(shown) + (f" and {len(names) - _NAMES} more" if len(names) > _NAMES else "")
+def _table_row(cells: list[str]) -> str:
+    escaped = [cell.replace("|", "\\|") for cell in cells]
+    return f"| {' | '.join(escaped)} |"
 
 
-def _text(text: str) -> str:
-    """A command in backticks stays code, and any other word that could be taken for markup becomes code."""
-    parts = []
-    for match in _COMMAND_OR_WORD.finditer(one_line(text, 1200)):
-        is_safe = match["command"] or not _SPECIAL.search(match[0])
-        parts.append(match[0] if is_safe else _code(match[0]))
-    return " ".join(parts)
-
-
-def _code(text: str) -> str:
-    text = one_line(text, 1200) or "-"
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+def _names(names: list[str], versions: dict[str, str] | None = None) -> str:
+    shown = []
+    for name in names[:_NAMES]:
+        version = f" ({prose(versions[name])})" if versions and versions[name] else ""
+        shown.append(code(name) + version)
+    more = f" and {len(names) - _NAMES} more" if len(names) > _NAMES else ""
+    return ", ".join(shown) + more

@@ -13,9 +13,10 @@ from markupsafe import Markup, escape
 from ...module_utils._model.data import Json
 from ...module_utils._text.display import one_line
 from . import states, words
+from .cases import Case
 from .changes import ChangeGroup
 from .heat_map import Row
-from .problems import Case, Problems
+from .problems import Problems
 
 _COMMAND = re.compile(r"`([^`]+)`")
 _NAMES = 8
@@ -51,10 +52,10 @@ class ClusterLinks:
         return f"{self.address[name]}&{urlencode({'check': printable(check)})}"
 
     def to_several(self, names: Sequence[str], with_versions: bool = False, limit: int = _NAMES) -> Markup:
-        shown = [self.to[name] for name in names[:limit]]
-        if with_versions:
-            versions = (self._versions[name] for name in names)
-            shown = [Markup("{} <small>{}</small>").format(*pair) for pair in zip(shown, versions, strict=False)]
+        shown = []
+        for name in names[:limit]:
+            link = self.to[name]
+            shown.append(Markup("{} <small>{}</small>").format(link, self._versions[name]) if with_versions else link)
         if len(names) > limit:
             shown.append(Markup("and {} more").format(len(names) - limit))
         return Markup(" ").join(Markup("<span>{}</span>").format(each) for each in shown)
@@ -71,19 +72,24 @@ class Tags:
 
     def of_case(self, case: Case, state: str | None = None) -> list[str]:
         """`state` replaces that of each finding, for those of an earlier run."""
-        tags = ["case", *["symptom"] * len(case.symptoms), *["blocks"] * case.blocks_upgrade]
+        tags = ["case"] + ["symptom"] * len(case.symptoms)
+        if case.blocks_upgrade:
+            tags.append("blocks")
         for finding in case.findings:
             tags += [state or states.of_finding(finding), self.of_check(finding["check"])]
-            tags += ["new"] if finding.get("new") and not state else []
+            if finding.get("new") and not state:
+                tags.append("new")
         return tags
 
     def of_change(self, group: ChangeGroup) -> list[str]:
-        return ["change", group.outcome, self.of_check(group.check), *["final"] * group.is_final]
+        tags = ["change", group.outcome, self.of_check(group.check)]
+        return [*tags, "final"] if group.is_final else tags
 
     def of_cluster(self, row: Row) -> list[str]:
-        cells = enumerate(() if row.was_not_read else row.cells)
-        affected = [number for number, cell in cells if cell.count and cell.state != states.WAIVED]
-        return ["cluster", *(f"affected-{number}" for number in affected)]
+        if row.was_not_read:
+            return ["cluster"]
+        affected = [f"affected-{number}" for number, cell in enumerate(row.cells) if cell.needs_attention]
+        return ["cluster", *affected]
 
     def totals(self, problems: Problems, change_groups: Iterable[ChangeGroup]) -> Counter[str]:
         """What the script would count with no filter. A page without JavaScript keeps these."""

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...module_utils._model.data import Json
-from ...module_utils._model.findings import CLUSTER, Severity
+from ...module_utils._model.findings import CLUSTER
 from ...module_utils._text.display import one_line
+from .._results.entries import checks_with_unknowns
 from . import words
 
 USABLE = "ok"
@@ -49,7 +50,11 @@ class Question:
         return next(iter(self.clusters_by_answer)).state
 
     def clusters(self, state: str) -> list[str]:
-        return [name for answer, names in self.clusters_by_answer.items() if answer.state == state for name in names]
+        found = []
+        for answer, names in self.clusters_by_answer.items():
+            if answer.state == state:
+                found += names
+        return found
 
     @property
     def tally(self) -> str:
@@ -65,7 +70,7 @@ def questions(report: Json) -> list[Question]:
     found: dict[str, dict[Answer, list[str]]] = {}
     asking = _checks_that_ask(entries.values())
     unread = []
-    for name in sorted(entries, key=lambda name: _release(words.version(entries[name]))):
+    for name in sorted(entries, key=lambda name: _oldest_first(words.version(entries[name]))):
         given = _outcomes(entries[name])
         if not given and _could_not_answer(entries[name], asking):
             unread.append(name)
@@ -75,12 +80,13 @@ def questions(report: Json) -> list[Question]:
     for question, by_answer in found.items():
         if unread:
             by_answer.setdefault(_NOT_READ, []).extend(unread)
-        ordered = sorted(by_answer.items(), key=lambda item: _WORST_FIRST.index(item[0].state))
-        result.append(Question(question, dict(ordered)))
+        worst_first = sorted(by_answer, key=lambda answer: _WORST_FIRST.index(answer.state))
+        result.append(Question(question, {answer: by_answer[answer] for answer in worst_first}))
     return sorted(result, key=lambda question: (_WORST_FIRST.index(question.state), -len(question.clusters(REFUSED))))
 
 
 def _checks_that_ask(entries: Iterable[Json]) -> set[str]:
+    """The checks that report on fields or manifests."""
     checks: set[str] = set()
     for entry in entries:
         checks.update(check for check, examined in (entry.get("examined") or {}).items() if examined.get("lists"))
@@ -89,7 +95,7 @@ def _checks_that_ask(entries: Iterable[Json]) -> set[str]:
 
 def _could_not_answer(entry: Json, asking: set[str]) -> bool:
     """A report of release 0.1.0 does not say which check asks, so there any `unknown` is taken for the reason."""
-    blind = {finding["check"] for finding in entry["findings"] if finding["severity"] == Severity.UNKNOWN}
+    blind = checks_with_unknowns(entry)
     return bool(blind & {CLUSTER, *asking} if asking else blind)
 
 
@@ -113,7 +119,8 @@ def _answer(item: Json) -> Answer:
         state = UNKNOWN
     else:
         state = USABLE if item["usable"] else REFUSED
-    return Answer(state, str(item.get("verdict") or LABELS[state]).replace("_", " "), str(item.get("reason") or ""))
+    verdict = str(item.get("verdict") or LABELS[state]).replace("_", " ")
+    return Answer(state, verdict, reason=str(item.get("reason") or ""))
 
 
 def _field_name(field: object) -> str:
@@ -123,5 +130,8 @@ def _field_name(field: object) -> str:
     return one_line(f"{field.get('resource')}{version} {field.get('path') or ''}")
 
 
-def _release(version: str) -> tuple[bool, list[int]]:
-    return not version[:1].isdigit(), [int(number) for number in re.findall(r"\d+", version)] or [10**9]
+def _oldest_first(version: str) -> tuple[bool, list[int]]:
+    """A key that sorts OpenShift's versions first, then those of plain Kubernetes, and a cluster with none last."""
+    is_openshift = version[:1].isdigit()
+    numbers = [int(number) for number in re.findall(r"\d+", version)]
+    return not is_openshift, numbers or [10**9]

@@ -5,6 +5,7 @@ A zero means "looked for and not found". What was not checked has no series, so 
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
@@ -47,7 +48,8 @@ class _Samples:
 
     def add(self, name: str, value: int, /, **labels: object) -> None:
         pairs = ",".join(f'{label}="{_escaped(str(text or ""))}"' for label, text in labels.items())
-        self._lines[name].append(f"fleetward_{name}{f'{{{pairs}}}' if pairs else ''} {value}\n")
+        label_set = "{" + pairs + "}" if pairs else ""
+        self._lines[name].append(f"fleetward_{name}{label_set} {value}\n")
 
     def text(self) -> str:
         parts = []
@@ -95,7 +97,7 @@ def _add_findings(samples: _Samples, cluster: str, entry: Json) -> None:
     unwaived = _tally(finding for finding in findings if not finding.get("waiver"))
     # A check that could not read all that it needs has not shown that there is nothing more.
     answered = [check for check in entry["checks"] if not unwaived[check, Severity.UNKNOWN]]
-    zeros = {(check, str(severity)): 0 for check in answered for severity in Severity}
+    zeros = dict.fromkeys(itertools.product(answered, map(str, Severity)), 0)
     _add_counts(samples, "findings", cluster, {**zeros, **unwaived})
     _add_counts(samples, "waived_findings", cluster, _tally(finding for finding in findings if finding.get("waiver")))
     _add_counts(samples, "new_findings", cluster, _tally(finding for finding in findings if finding.get("new")))

@@ -1,44 +1,17 @@
-"""A fleet's findings as a few problems: each symptom goes beneath its root, and roots of one kind go together."""
+"""A fleet's findings as a few problems. A problem is all the cases of one kind, on whichever cluster."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted
-from .._results.entries import BOOTSTRAP
 from . import states
+from .cases import Case, cases_of, folded, urgency
 from .words import CheckTitles, spaced
-
-# What is known to be broken comes before what could not be seen.
-_MOST_URGENT_FIRST = (Severity.ERROR, Severity.UNKNOWN, Severity.WARNING, Severity.INFO)
-# How a watch ended follows from the cause, and is no other explanation.
-_ENDS_OF_A_WATCH = ("watch_gave_up", "watch_timeout")
-
-
-@dataclass(slots=True)
-class Case:
-    """One finding on one cluster, with the findings that are folded beneath it."""
-
-    cluster: str
-    finding: Json
-    symptoms: list[Json] = field(default_factory=list)
-    other_causes: list[Json] = field(default_factory=list)
-    """The less likely causes of a failed install, when `finding` is the likeliest."""
-    repeats: list[Json] = field(default_factory=list)
-    """The same `unknown` from other checks. A cluster that is down fails every check with one sentence."""
-    blocks_upgrade: bool = False
-
-    @property
-    def findings(self) -> list[Json]:
-        return [self.finding, *self.symptoms, *self.other_causes, *self.repeats]
-
-    @property
-    def is_new(self) -> bool:
-        return any(finding.get("new") for finding in self.findings)
 
 
 @dataclass(slots=True)
@@ -112,73 +85,19 @@ def problems_of(report: Json) -> Problems:
                 notes.append(case)
             else:
                 to_do.append(case)
-        unchecked += _folded(name, states.not_checked_again(entry))
-        waived += [
-            Case(name, each) for each in entry.get("unchecked") or () if states.of_finding(each) == states.WAIVED
-        ]
-        resolved += _folded(name, entry.get("resolved") or [])
+        unchecked += folded(name, states.not_checked_again(entry))
+        for finding in entry.get("unchecked") or ():
+            if states.of_finding(finding) == states.WAIVED:
+                waived.append(Case(name, finding))
+        resolved += folded(name, entry.get("resolved") or [])
     titles = CheckTitles(report)
-    return Problems(*(_grouped(cases, titles) for cases in (to_do, unchecked, waived, notes, resolved)))
-
-
-def cases_of(name: str, entry: Json) -> list[Case]:
-    cases = _folded(name, entry["findings"])
-    blockers = set((entry.get("upgrade") or {}).get("blockers") or ())
-    for case in cases:
-        case.blocks_upgrade = any(finding.get("id") in blockers for finding in case.findings)
-    return _likeliest_cause_on_top(cases)
-
-
-def _folded(cluster: str, findings: list[Json]) -> list[Case]:
-    # A root that is waived or only a note gathers nothing, or its symptoms would drop out of sight with it.
-    faults = [finding for finding in findings if states.of_finding(finding) in (Severity.ERROR, Severity.WARNING)]
-    faults_by_id = {finding["id"]: finding for finding in faults if finding.get("id")}
-    cases: list[Case] = []
-    symptoms: list[tuple[Json, Json]] = []
-    unknowns: dict[str, Case] = {}
-    for finding in findings:
-        if finding["severity"] == Severity.UNKNOWN:
-            sentence = repr((finding["code"], finding["message"], finding["remedy"], finding["resource"]))
-            if sentence in unknowns:
-                unknowns[sentence].repeats.append(finding)
-            else:
-                unknowns[sentence] = Case(cluster, finding)
-        elif states.of_finding(finding) != states.WAIVED and (root := _root_of(finding, faults_by_id)):
-            symptoms.append((finding, root))
-        else:
-            cases.append(Case(cluster, finding))
-    cases_by_id = {case.finding.get("id"): case for case in cases if states.of_finding(case.finding) != states.WAIVED}
-    for symptom, root in sorted(symptoms, key=lambda pair: _urgency(pair[0]["severity"])):
-        cases_by_id[root["id"]].symptoms.append(symptom)
-    return [*cases, *unknowns.values()]
-
-
-def _root_of(finding: Json, faults_by_id: dict[str, Json]) -> Json | None:
-    """None for a finding whose cause is not among the faults, and for one whose causes go round in a circle."""
-    root, passed = None, set()
-    cause = finding.get("caused_by")
-    while cause in faults_by_id:
-        if cause in passed:
-            return None
-        passed.add(cause)
-        root = faults_by_id[cause]
-        cause = root.get("caused_by")
-    return root
-
-
-def _likeliest_cause_on_top(cases: list[Case]) -> list[Case]:
-    """A diagnosis gives an error for each cause that it suspects, the likeliest first."""
-    causes = [case for case in cases if _is_cause_of_install(case.finding)]
-    if len(causes) < 2:
-        return cases
-    for case in causes[1:]:
-        folded = causes[0].symptoms if case.finding["code"] in _ENDS_OF_A_WATCH else causes[0].other_causes
-        folded.append(case.finding)
-    return [causes[0], *(case for case in cases if not _is_cause_of_install(case.finding))]
-
-
-def _is_cause_of_install(finding: Json) -> bool:
-    return bool(finding["check"] == BOOTSTRAP and states.of_finding(finding) == Severity.ERROR)
+    return Problems(
+        to_do=_grouped(to_do, titles),
+        unchecked=_grouped(unchecked, titles),
+        waived=_grouped(waived, titles),
+        notes=_grouped(notes, titles),
+        resolved=_grouped(resolved, titles),
+    )
 
 
 def _grouped(cases: Iterable[Case], titles: CheckTitles) -> list[Problem]:
@@ -199,7 +118,8 @@ def _findings_in(cases: list[Case]) -> Iterator[Json]:
 def _problem(cases: list[Case], titles: CheckTitles) -> Problem:
     cases = sorted(cases, key=lambda case: (not case.is_new, -len(case.symptoms)))
     findings = list(_findings_in(cases))
-    first, severity = findings[0], min((finding["severity"] for finding in findings), key=_urgency)
+    first = findings[0]
+    severity = min((finding["severity"] for finding in findings), key=urgency)
     if severity == Severity.UNKNOWN and len({finding["check"] for finding in findings}) > 1:
         return Problem(f"Several checks: {spaced(first['code'])}", cases, severity, titles.of_checks(findings))
     return Problem(titles.of_finding(first), cases, severity)
@@ -209,8 +129,4 @@ def _rank(problem: Problem) -> tuple[int, bool, int, int]:
     """By severity; then what has consequences; then the number of clusters, and of findings."""
     has_consequences = any(case.symptoms or case.blocks_upgrade for case in problem.cases)
     size = len(problem.cases) + problem.symptom_count
-    return _urgency(problem.severity), not has_consequences, -len(problem.clusters), -size
-
-
-def _urgency(severity: str) -> int:
-    return _MOST_URGENT_FIRST.index(Severity(severity))
+    return urgency(problem.severity), not has_consequences, -len(problem.clusters), -size

@@ -28,15 +28,17 @@ class Published:
     folder: str = ""
     files: list[str] = field(default_factory=list)
     kept: str | None = None
+    """Where the folder's earlier fleet.json was copied to, if the run had been given that file."""
     problems: list[str] = field(default_factory=list)
     """Why the run fails, a sentence each."""
     failing: dict[str, str] = field(default_factory=dict)
     """The clusters that fail the run, each with the reason."""
     is_first: bool = False
-    """Whether this is the first report of a rolling folder."""
+    """Whether the previous report is this folder's own, and this is the first run to write one there."""
 
     @contextmanager
-    def step(self) -> Iterator[None]:
+    def noting_errors(self) -> Iterator[None]:
+        """An InputError in the block becomes a reason why the run fails, and the next block still runs."""
         try:
             yield
         except InputError as error:
@@ -54,24 +56,27 @@ def publish(
     forget: Collection[str] = (),
 ) -> Published:
     """A mistaken option never costs the report, which may be the only account of a remediation."""
-    done = Published(report, is_first=bool(previous and folder and _is_first_of_its_folder(previous, folder)))
-    if previous and not done.is_first:
-        with done.step():
-            done.report = compared(report, reader.load(previous, "previous report"), forget)
-    with done.step():
-        done.folder = report_folder(folder)
-        done.kept = files.keep(done.folder, [*protect, *filter(None, [previous])])
+    is_first = bool(previous and folder and _is_first_of_its_folder(previous, folder))
+    published = Published(report, is_first=is_first)
+    if previous and not is_first:
+        with published.noting_errors():
+            published.report = compared(report, reader.load(previous, "previous report"), forget)
+    with published.noting_errors():
+        published.folder = report_folder(folder)
+        inputs = [*protect, previous] if previous else protect
+        published.kept = files.keep(published.folder, inputs)
         for name, render in FORMATS.items():
-            files.write(done.folder, name, render(done.report))
-            done.files.append(name)
-    if done.folder and (artifacts := runner.artifacts_folder()):
-        with done.step():
-            runner.send_back(done.folder, done.files, artifacts)
-    with done.step():
+            files.write(published.folder, name, render(published.report))
+            published.files.append(name)
+    if published.folder and (artifacts := runner.artifacts_folder()):
+        with published.noting_errors():
+            runner.send_back(published.folder, published.files, artifacts)
+    with published.noting_errors():
         level = fail_on or verdict.default_level(report["run"])
-        done.failing = verdict.failing_clusters(done.report, level, only_new=only_new)
-        done.problems += filter(None, [verdict.failure(done.report, level, only_new=only_new)])
-    return done
+        published.failing = verdict.failing_clusters(published.report, level, only_new=only_new)
+        if failure := verdict.failure(published.report, level, only_new=only_new):
+            published.problems.append(failure)
+    return published
 
 
 def _is_first_of_its_folder(previous: str, folder: str) -> bool:

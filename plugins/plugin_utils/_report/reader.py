@@ -100,7 +100,7 @@ def parse(text: str, subject: str) -> Json:
 
 
 def _misfit(value: Any, shape: Any) -> str | None:
-    """The path of the first part of `value` that does not fit, or None."""
+    """The path of the first part of `value` that does not fit, or None. The path of `value` itself is empty."""
     if isinstance(shape, type):
         return None if isinstance(value, shape) else ""
     if callable(shape):
@@ -110,14 +110,34 @@ def _misfit(value: Any, shape: Any) -> str | None:
     if not isinstance(value, type(shape)):
         return ""
     if isinstance(shape, list):
-        paths = ((index, _misfit(item, shape[0])) for index, item in enumerate(value))
-        return next((f"[{index}]{path}" for index, path in paths if path is not None), None)
+        return _misfit_among_items(value, shape[0])
     if "*" in shape:
-        named = ((key, _misfit(item, shape["*"])) for key, item in value.items())
-        return next((f".{key}{path}" for key, path in named if path is not None), None)
-    for rule, inner in shape.items():
+        return _misfit_among_values(value, shape["*"])
+    return _misfit_among_keys(value, shape)
+
+
+def _misfit_among_items(items: list[Any], shape: Any) -> str | None:
+    for index, item in enumerate(items):
+        if (path := _misfit(item, shape)) is not None:
+            return f"[{index}]{path}"
+    return None
+
+
+def _misfit_among_values(mapping: Json, shape: Any) -> str | None:
+    for key, value in mapping.items():
+        if (path := _misfit(value, shape)) is not None:
+            return f".{key}{path}"
+    return None
+
+
+def _misfit_among_keys(mapping: Json, shapes: Json) -> str | None:
+    for rule, shape in shapes.items():
         key = rule.rstrip("?")
-        left_out = key != rule and value.get(key) is None
-        if not left_out and (path := _misfit(value[key], inner) if key in value else "") is not None:
+        is_optional = key != rule
+        if is_optional and mapping.get(key) is None:
+            continue
+        if key not in mapping:
+            return f".{key}"
+        if (path := _misfit(mapping[key], shape)) is not None:
             return f".{key}{path}"
     return None

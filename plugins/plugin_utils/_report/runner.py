@@ -18,6 +18,7 @@ from ...module_utils._model.data import Json, text_at
 from ...module_utils._text.files import write_atomically
 from . import reader
 from .slices import Slice
+from .waivers import ids_for_no_host
 
 STATS_PREFIX = "fleetward_cluster_"
 _MAX_UNPACKED = 64 * 1024 * 1024
@@ -61,19 +62,33 @@ def stats(report: Json, full: bool) -> Json:
     found = {}
     pieces = _pieces(report) if full else {}
     for name, entry in report["clusters"].items():
-        unwaived = [finding for finding in entry["findings"] if not finding.get("waiver")]
-        found[_key(name)] = {
-            "name": name,
-            "status": entry["status"],
-            "findings": dict(Counter(str(finding["severity"]) for finding in unwaived)),
-            "actions": dict(Counter(str(action["outcome"]) for action in entry["actions"])),
-        }
-        if waived := len(entry["findings"]) - len(unwaived):
-            found[_key(name)]["waived"] = waived
+        summary = _summary(name, entry)
         if full:
-            packed = zlib.compress(json.dumps(pieces[name], separators=(",", ":")).encode())
-            found[_key(name)]["packed"] = base64.b64encode(packed).decode()
+            summary["packed"] = _packed(pieces[name])
+        found[_key(name)] = summary
     return found
+
+
+def _summary(name: str, entry: Json) -> Json:
+    unwaived = [finding for finding in entry["findings"] if not finding.get("waiver")]
+    summary = {
+        "name": name,
+        "status": entry["status"],
+        "findings": dict(Counter(str(finding["severity"]) for finding in unwaived)),
+        "actions": dict(Counter(str(action["outcome"]) for action in entry["actions"])),
+    }
+    if waived := len(entry["findings"]) - len(unwaived):
+        summary["waived"] = waived
+    return summary
+
+
+def _packed(report: Json) -> str:
+    text = json.dumps(report, separators=(",", ":"))
+    return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def _unpacked(packed: str) -> str:
+    return zlib.decompressobj().decompress(base64.b64decode(packed), _MAX_UNPACKED).decode()
 
 
 def _pieces(report: Json) -> dict[str, Json]:
@@ -82,8 +97,7 @@ def _pieces(report: Json) -> dict[str, Json]:
     if comparison := report.get("comparison"):
         head["comparison"] = {"previous_generated_at": comparison["previous_generated_at"]}
     waivers = {waiver["id"]: {**waiver, "hosts": []} for waiver in report.get("waivers") or ()}
-    claimed = {waiver_id for entry in report["clusters"].values() for waiver_id in entry.get("waivers") or ()}
-    for_no_host = [waiver_id for waiver_id in waivers if waiver_id not in claimed]
+    for_no_host = ids_for_no_host(report)
     waves = report.get("rollout") or []
     wave_of = {host: wave for wave in waves for host in wave["hosts"]}
     pieces = {}
@@ -97,14 +111,16 @@ def _pieces(report: Json) -> dict[str, Json]:
 
 def slices_in(variables: Mapping[str, object]) -> Iterator[Slice]:
     """The reports in full stats, which a workflow hands to its next job as extra variables."""
-    keys = [key for key in variables if str(key).startswith(STATS_PREFIX)]
-    values = {key: value for key in keys if isinstance(value := variables[key], Mapping) and "packed" in value}
-    if not values:
+    packed_by_key = {}
+    for key in variables:
+        value = variables[key] if str(key).startswith(STATS_PREFIX) else None
+        if isinstance(value, Mapping) and "packed" in value:
+            packed_by_key[key] = value["packed"]
+    if not packed_by_key:
         yield InputError("There is nothing to merge: set fleetward_merge_from, or fleetward_full_stats on the slices.")
-    for key, value in values.items():
+    for key, packed in packed_by_key.items():
         try:
-            text = zlib.decompressobj().decompress(base64.b64decode(str(value["packed"])), _MAX_UNPACKED).decode()
-            yield reader.parse(text, f"The variable {key}")
+            yield reader.parse(_unpacked(str(packed)), f"The variable {key}")
         except (ValueError, zlib.error):
             yield InputError(f"The variable {key} is damaged.")
         except InputError as error:

@@ -15,7 +15,7 @@ from ...module_utils._model.waiver import Waiver
 from .._results.entries import DUPLICATE, Status, not_run, with_duplicates_noted, with_status
 from . import document, reader, words
 from .compare import comparison_of
-from .files import REPORT
+from .files import REPORT, report_file
 from .verdict import listing
 from .waivers import under_waivers, with_waivers_spelled_out
 
@@ -37,8 +37,11 @@ def find(patterns: Iterable[str], output: str | None) -> list[str]:
     paths = []
     for pattern in patterns:
         matches = [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern, recursive=True))
-        found = [path for match in matches for path in _below(match) if os.path.realpath(path) != own]
-        paths += found or [os.path.join(pattern, REPORT) if os.path.isdir(pattern) else pattern]
+        found = []
+        for match in matches:
+            found += [path for path in _below(match) if os.path.realpath(path) != own]
+        # A pattern that finds nothing is kept, so that reading it fails and names it.
+        paths += found or [report_file(pattern)]
     return list({os.path.realpath(path): path for path in paths}.values())
 
 
@@ -73,14 +76,17 @@ def merge(
     reports = sorted((item for item in everything if isinstance(item, dict)), key=document.time_of)
     newest: Json = reports[-1] if reports else {"run": "audit", "check_mode": False}
     expected = groups.get("openshift_bootstrap" if newest["run"] in _BOOTSTRAP_RUNS else "openshift_clusters", ())
-    alike = [report for report in reports if words.title(report) == words.title(newest)]
-    if others := sorted({words.title(report) for report in reports} - {words.title(newest)}):
-        warnings.append(f"The newest slice is a {words.title(newest)}; slices of {listing(others)} are left out.")
+    kind_of_run = words.title(newest)
+    alike = [report for report in reports if words.title(report) == kind_of_run]
+    if other_kinds := sorted(set(map(words.title, reports)) - {kind_of_run}):
+        warnings.append(f"The newest slice is a {kind_of_run}; slices of {listing(other_kinds)} are left out.")
+
     if not expected:
         if warnings or not reports:
             raise InputError(" ".join([*warnings, "There is no inventory to tell which clusters the slices lack."]))
         warnings.append("The inventory has none of these hosts, so a lost slice cannot be noticed.")
-    entries, repeated = _entries(alike)
+
+    entries, repeated = _newest_entries(alike)
     if repeated:
         warnings.append(f"More than one slice has {listing(repeated)}; the newest is used.")
     lost = [name for name in expected if name not in entries]
@@ -91,6 +97,7 @@ def merge(
     oldest = document.time_of(alike[0]) if alike else now
     for name, entry in clusters.items():
         clusters[name] = under_waivers(entry, entry.get("waivers") or (), oldest.date())
+
     planned = plan_rollout(clusters) if newest["run"] == "audit" else None
     report = document.build(
         clusters,
@@ -105,7 +112,7 @@ def merge(
 
 
 def _joined_rollout(oldest_first: list[Json]) -> list[Json] | None:
-    """Each slice had waves of its own. Full stats bring a slice in pieces that share its time."""
+    """Every slice's waves, one slice after another. AWX's stats bring a slice in pieces, which its time rejoins."""
     rollouts = [report for report in oldest_first if report.get("rollout") is not None]
     waves: dict[tuple[object, ...], Json] = {}
     for report in rollouts:
@@ -133,17 +140,18 @@ def _joined_comparison(oldest_first: list[Json], entries: Mapping[str, Json]) ->
     return comparison_of(entries, comparisons[0]["previous_generated_at"], absent)
 
 
-def _entries(oldest_first: list[Json]) -> tuple[dict[str, Json], list[str]]:
+def _newest_entries(oldest_first: list[Json]) -> tuple[dict[str, Json], list[str]]:
+    """The newest entry of each cluster that was run, and the names of those that a later slice has again."""
     entries: dict[str, Json] = {}
-    repeated = {}
+    repeated = []
     for report in oldest_first:
         for name, entry in with_waivers_spelled_out(report).items():
-            if name in entries and entries[name]["status"] != Status.NOT_RUN:
-                repeated[name] = True
-                if entry["status"] == Status.NOT_RUN:
-                    continue
-            entries[name] = entry
-    return entries, list(repeated)
+            was_run_before = name in entries and entries[name]["status"] != Status.NOT_RUN
+            if was_run_before:
+                repeated.append(name)
+            if not was_run_before or entry["status"] != Status.NOT_RUN:
+                entries[name] = entry
+    return entries, list(dict.fromkeys(repeated))
 
 
 def _with_duplicates_noted_anew(entries: Mapping[str, Json]) -> dict[str, Json]:
@@ -160,5 +168,10 @@ def _with_duplicates_noted_anew(entries: Mapping[str, Json]) -> dict[str, Json]:
     noted = with_duplicates_noted(on_their_own)
     for host, entry in noted.items():
         if entry["findings"] and entry["findings"][-1]["code"] == DUPLICATE:
-            entry["findings"][-1].update(history.get(host, {"new": True} if "resolved" in entry else {}))
+            duplicate_note = entry["findings"][-1]
+            was_compared = "resolved" in entry
+            if host in history:
+                duplicate_note.update(history[host])
+            elif was_compared:
+                duplicate_note["new"] = True
     return noted

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
 from ...module_utils._model.change import Outcome
 from ...module_utils._model.data import Json
-from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import counted, one_line
 from . import changes, matrix, states, upgrades, words
+from .cases import Case
 from .heat_map import Row, heat_map
-from .problems import Case, Problem, problems_of
+from .problems import Problem, problems_of
+from .terminal_table import Paint, cluster_table
 from .verdict import listing
 from .waiver_lines import waiver_lines
 
 T = TypeVar("T")
-Paint = Callable[[str, str], str]
-"""Colours text for a status or a severity."""
 
 WIDTH = 100
 _CLUSTERS = 12
@@ -30,7 +29,6 @@ _LINES = 5
 """For each of the shorter lists."""
 _MESSAGE_LENGTH = 360
 _REMEDY_LENGTH = 1200
-_GAP = "  "
 _COMMAND = re.compile(r"`[^`]{1,200}`")
 _ROOM_FOR_COMMAND = 88
 _MARK, _FILLER = "\x01", "\x00"
@@ -65,44 +63,11 @@ def _clusters(rows: list[Row], table_width: int, paint: Paint) -> list[str]:
     shown = rows if len(rows) <= _CLUSTERS else [row for row in rows[:_CLUSTERS] if row.state != "clean"]
     if not shown:
         return []
-    table = [["CLUSTER", "STATUS", "VERSION", "FINDINGS", "CHANGES"]]
-    for row in shown:
-        status = "unchecked" if row.state == states.UNCHECKED else words.spaced(row.state)
-        # A rollout that stopped before a cluster has still read it.
-        has_faults = row.counts[Severity.ERROR] or row.counts[Severity.WARNING]
-        found = "not read" if row.was_not_read and not has_faults else row.findings
-        table.append([one_line(row.name), status, one_line(row.version, 18), found, row.changes])
-    columns = [column for column in zip(*table, strict=True) if any(column[1:])]
-    if _table_width(_natural_widths(columns)) > table_width:
-        # A cluster's whole name matters more than its version.
-        columns = [column for column in columns if column[0] != "VERSION"]
-    widths = _widths(columns, table_width)
-    lines = []
-    for number, cells in enumerate(zip(*columns, strict=True)):
-        padded = [one_line(cell or "-", width).ljust(width) for cell, width in zip(cells, widths, strict=True)]
-        if number:
-            padded[1] = paint(padded[1], shown[number - 1].state)
-        lines.append(_GAP.join(padded).rstrip())
+    lines = cluster_table(shown, table_width, paint)
     if rest := rows[len(shown) :]:
         by_state = words.tally((row.state for row in rest), words.CLUSTER_STATES)
         lines.append(_wrapped(f"... and {len(rest)} more: {by_state}", indent=0))
     return lines
-
-
-def _widths(columns: Sequence[Sequence[str]], table_width: int) -> list[int]:
-    """The widest column gives way until the table fits."""
-    widths = _natural_widths(columns)
-    while _table_width(widths) > table_width:
-        widths[widths.index(max(widths))] -= 1
-    return widths
-
-
-def _natural_widths(columns: Sequence[Sequence[str]]) -> list[int]:
-    return [max(map(len, column)) for column in columns]
-
-
-def _table_width(widths: list[int]) -> int:
-    return sum(widths) + len(_GAP) * (len(widths) - 1)
 
 
 def _to_do(problems: list[Problem], report: Json, paint: Paint) -> Iterator[str]:
@@ -143,13 +108,14 @@ def _examples(problem: Problem) -> Iterator[str]:
     if left_out := len(problem.cases) - len(shown):
         named = {case.cluster for case in shown}
         others = [name for name in problem.clusters if name not in named]
-        yield _wrapped(f"... and {left_out} more{f', also on {listing(others)}' if others else ''}", indent=3)
+        where = f", also on {listing(others)}" if others else ""
+        yield _wrapped(f"... and {left_out} more{where}", indent=3)
     if shared_remedy:
         yield _wrapped(f"Remedy: {shared_remedy}", indent=3)
 
 
 def _likeness(case: Case) -> object:
-    """A case with findings beneath it is like no other."""
+    """Equal for cases that would be shown with the same lines. A case with findings beneath it is like no other."""
     if case.symptoms or case.other_causes:
         return id(case)
     return words.described(case.finding), words.novelty(case.finding), str(case.finding["remedy"])
@@ -167,17 +133,19 @@ def _folded_beneath(case: Case) -> Iterator[str]:
         yield f"This is the likeliest cause. Also possible: {others}"
     objects_by_code: dict[str, list[str]] = {}
     for finding in case.symptoms:
-        resource = finding["resource"]
-        name = "/".join(filter(None, (resource.get("namespace"), resource.get("name")))) or resource["kind"]
-        # A cluster has one of these, and its name says nothing.
-        is_only_one = name in ("cluster", "version")
-        objects_by_code.setdefault(words.spaced(finding["code"]), []).append(resource["kind"] if is_only_one else name)
+        objects_by_code.setdefault(words.spaced(finding["code"]), []).append(_short_name(finding["resource"]))
     kinds = list(objects_by_code.items())
     shown = _first_few(kinds)
     for code, names in shown:
         yield f"Symptom: {code} ({listing(names, _LINES)})"
     if rest := kinds[len(shown) :]:
         yield f"... and {counted(sum(len(names) for _code, names in rest), 'more symptom')}"
+
+
+def _short_name(resource: Json) -> str:
+    name = "/".join(filter(None, (resource.get("namespace"), resource.get("name"))))
+    # An object called `cluster` or `version` is the only one of its kind, and the kind says more than the name.
+    return str(resource["kind"]) if name in ("", "cluster", "version") else name
 
 
 def _count_planned_fixes(problem: Problem, report: Json) -> int:
@@ -192,8 +160,11 @@ def _count_planned_fixes(problem: Problem, report: Json) -> int:
 
 
 def _named(problem: Problem) -> str:
-    sizes = [counted(len(problem.cases), "finding")] if len(problem.cases) > 1 else []
-    sizes += [counted(problem.symptom_count, "symptom")] if problem.symptom_count else []
+    sizes = []
+    if len(problem.cases) > 1:
+        sizes.append(counted(len(problem.cases), "finding"))
+    if problem.symptom_count:
+        sizes.append(counted(problem.symptom_count, "symptom"))
     size = f" ({', '.join(sizes)})" if sizes else ""
     return f"{problem.title}{size}, on {listing(problem.clusters)}"
 
@@ -204,9 +175,11 @@ def _absent(report: Json) -> Iterator[str]:
 
 
 def _refusals(report: Json) -> Iterator[str]:
-    """With one cluster, the findings have said it all."""
+    """Each field or manifest that some cluster refuses. With only one cluster, its findings have said that already."""
     entries = report["clusters"]
-    for question in matrix.questions(report) if len(entries) > 1 else ():
+    if len(entries) <= 1:
+        return
+    for question in matrix.questions(report):
         if refused := question.clusters(matrix.REFUSED):
             versions = {name: words.version(entries[name]) for name in refused}
             names = [f"{name} ({version})" if version else name for name, version in versions.items()]
@@ -256,7 +229,9 @@ def _short_list(items: Iterable[str]) -> list[str]:
     texts = list(items)
     shown = _first_few(texts)
     lines = [_wrapped(one_line(text, 2 * _MESSAGE_LENGTH)) for text in shown]
-    return [*lines, f"  ... and {len(texts) - len(shown)} more in fleet.html"] if len(texts) > len(shown) else lines
+    if left_out := len(texts) - len(shown):
+        lines.append(f"  ... and {left_out} more in fleet.html")
+    return lines
 
 
 def _first_few(items: list[T]) -> list[T]:

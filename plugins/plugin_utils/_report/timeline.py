@@ -23,14 +23,18 @@ class Step:
     width: float
     """`start` and `width` are percentages of the whole. A milestone with no time has no start."""
     folded_before: int = 0
+    """How many milestones are left out just before this one."""
 
 
 def installs(report: Json) -> dict[str, Json]:
     """Each diagnosis by its host. Those that fail come first."""
     found = {name: entry["bootstrap"] for name, entry in report["clusters"].items() if entry.get("bootstrap")}
-    return dict(
-        sorted(found.items(), key=lambda item: (item[1]["status"] != "failing", item[1]["status"] == "complete"))
-    )
+
+    def rank(host: str) -> tuple[bool, bool]:
+        status = found[host]["status"]
+        return status != "failing", status == "complete"
+
+    return {host: found[host] for host in sorted(found, key=rank)}
 
 
 def steps(bootstrap: Json) -> list[Step]:
@@ -38,27 +42,41 @@ def steps(bootstrap: Json) -> list[Step]:
     items = bootstrap.get("timeline") or []
     times = [moment(item.get("time")) for item in items]
     known = [time for time in times if time]
-    span = (max(known) - min(known)).total_seconds() or 1 if known else 1
     origin = min(known, default=None)
-    folded = max(len(items) - _FIRST - _LAST, 0)
+    span = (max(known) - origin).total_seconds() if origin else 0
+    folded = range(_FIRST, len(items) - _LAST)
+
+    def percent(seconds: float) -> float:
+        return round(100 * seconds / (span or 1), 2)
+
     found = []
-    following: datetime | None = None
-    for index in reversed(range(len(items))):
-        item, time = items[index], times[index]
-        seconds = (following - time).total_seconds() if time and following and following >= time else None
+    for index, (item, time, seconds) in enumerate(zip(items, times, _seconds_to_the_next(times), strict=True)):
+        if index in folded:
+            continue
+        step = Step(
+            milestone=words.spaced(item["milestone"]),
+            attempt=item.get("attempt"),
+            time=time.strftime("%H:%M:%S") if time else "",
+            took="" if seconds is None else _duration(seconds),
+            start=percent((time - origin).total_seconds()) if time and origin else None,
+            width=percent(seconds or 0),
+            folded_before=len(folded) if index == folded.stop else 0,
+        )
+        found.append(step)
+    return found
+
+
+def _seconds_to_the_next(times: list[datetime | None]) -> list[float | None]:
+    """From each time to the next that is known. None where either is missing, or the clock went back."""
+    seconds: list[float | None] = []
+    following = None
+    for time in reversed(times):
+        if time and following and following >= time:
+            seconds.append((following - time).total_seconds())
+        else:
+            seconds.append(None)
         following = time or following
-        if not _FIRST <= index < _FIRST + folded:
-            step = Step(
-                milestone=words.spaced(item["milestone"]),
-                attempt=item.get("attempt"),
-                time=time.strftime("%H:%M:%S") if time else "",
-                took="" if seconds is None else _duration(seconds),
-                start=round(100 * (time - origin).total_seconds() / span, 2) if time and origin else None,
-                width=round(100 * (seconds or 0) / span, 2),
-                folded_before=folded if index == _FIRST + folded else 0,
-            )
-            found.append(step)
-    return found[::-1]
+    return seconds[::-1]
 
 
 def _duration(seconds: float) -> str:

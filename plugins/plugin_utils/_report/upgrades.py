@@ -8,7 +8,7 @@ from ...module_utils._model.data import Json
 from ...module_utils._model.findings import Severity
 from ...module_utils._text.display import one_line
 from . import states, words
-from .problems import cases_of
+from .cases import cases_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,10 @@ class Readiness:
     """The roots of what blocks it, by the title of their kind."""
     doubt: str
     """Why the answer is unknown, or why the blockers may not be all. Empty when nothing is in doubt."""
+
+    @property
+    def blocker_count(self) -> int:
+        return sum(map(len, self.blockers.values()))
 
 
 def readiness(report: Json) -> list[Readiness]:
@@ -35,7 +39,7 @@ def readiness(report: Json) -> list[Readiness]:
                 blockers.setdefault(titles.of_finding(case.finding), []).append(case.finding)
         target = one_line((entry.get("upgrade") or {}).get("target_version") or "", 40)
         found.append(Readiness(name, state, words.version(entry), target, blockers, _doubt(entry, state, titles)))
-    return sorted(found, key=lambda cluster: -sum(map(len, cluster.blockers.values())))
+    return sorted(found, key=lambda cluster: -cluster.blocker_count)
 
 
 def clusters_by_blocker(clusters: list[Readiness]) -> dict[str, list[str]]:
@@ -44,7 +48,8 @@ def clusters_by_blocker(clusters: list[Readiness]) -> dict[str, list[str]]:
     for cluster in clusters:
         for title in cluster.blockers:
             found.setdefault(title, []).append(cluster.cluster)
-    return dict(sorted(found.items(), key=lambda item: -len(item[1])))
+    widest_first = sorted(found, key=lambda title: -len(found[title]))
+    return {title: found[title] for title in widest_first}
 
 
 def _doubt(entry: Json, state: str, titles: words.CheckTitles) -> str:

@@ -42,9 +42,11 @@ def failure(report: Json, fail_on: str, *, only_new: bool = False) -> str | None
     reasons = [f"{reason}: {listing(found)}" for reason, found in names.items() if found]
     if not reasons:
         return None
-    sentence = f"The fleet does not pass fleetward_fail_on={fail_on}{' on what is new' if only_new else ''}"
-    advice = " Check the earlier findings again, waive them, or name their checks in fleetward_forget."
-    return f"{sentence} ({'; '.join(reasons)}).{advice if names[_UNCHECKED] else ''}"
+    scope = " on what is new" if only_new else ""
+    sentence = f"The fleet does not pass fleetward_fail_on={fail_on}{scope} ({'; '.join(reasons)})."
+    if names[_UNCHECKED]:
+        sentence += " Check the earlier findings again, waive them, or name their checks in fleetward_forget."
+    return sentence
 
 
 def failing_clusters(report: Json, fail_on: str, *, only_new: bool = False) -> dict[str, str]:

@@ -16,7 +16,7 @@ from ...module_utils._engine.waivers import WaiverState, accounts, with_waivers
 from ...module_utils._model.data import Json
 from ...module_utils._model.findings import CLUSTER, Severity
 from ...module_utils._model.waiver import Waiver
-from .._results.entries import Status, with_status
+from .._results.entries import Status, still_standing, with_status, without
 
 # One cluster that needs a waiver is enough to keep it, and one that could not be checked is enough for doubt.
 _DECIDING_FIRST = (WaiverState.EXPIRED, WaiverState.USED, WaiverState.NOT_CHECKED, WaiverState.UNUSED)
@@ -58,7 +58,7 @@ def tallied(
                 tally.hosts.append(host)
             if not waiver.matches_no_host:
                 ids.append(tally.id)
-        with_ids[host] = {key: value for key, value in entry.items() if key != "waivers"}
+        with_ids[host] = without(entry, "waivers")
         if ids:
             with_ids[host]["waivers"] = sorted(set(ids))
     ordered = sorted(tallies.values(), key=lambda tally: (tally.waiver.until, tally.waiver.check, tally.id))
@@ -66,10 +66,9 @@ def tallied(
 
 
 def with_waivers_spelled_out(report: Json) -> dict[str, Json]:
-    """A report's entries as they were before `tallied`."""
+    """A report's entries with whole waivers in place of their ids. This reverses `tallied`."""
     known = {item["id"]: Waiver.from_dict(item) for item in report.get("waivers") or ()}
-    claimed = {waiver_id for entry in report["clusters"].values() for waiver_id in entry.get("waivers") or ()}
-    for_no_host = [replace(waiver, matches_no_host=True) for key, waiver in known.items() if key not in claimed]
+    for_no_host = [replace(known[waiver_id], matches_no_host=True) for waiver_id in ids_for_no_host(report)]
     entries = {}
     for host, entry in report["clusters"].items():
         own = [known[waiver_id] for waiver_id in entry.get("waivers") or () if waiver_id in known]
@@ -77,15 +76,24 @@ def with_waivers_spelled_out(report: Json) -> dict[str, Json]:
     return entries
 
 
+def ids_for_no_host(report: Json) -> list[str]:
+    """The ids of the report's waivers that no cluster's entry has."""
+    claimed: set[str] = set()
+    for entry in report["clusters"].values():
+        claimed.update(entry.get("waivers") or ())
+    every_id = dict.fromkeys(waiver["id"] for waiver in report.get("waivers") or ())
+    return [waiver_id for waiver_id in every_id if waiver_id not in claimed]
+
+
 def _accounts_of(entry: Json, day: date) -> list[tuple[Waiver, Json]]:
+    """Each of a cluster's waivers, with its `state` there and the number of `findings` that it is about."""
     waivers_by_check: dict[str, list[Waiver]] = {}
     for waiver in dict.fromkeys(entry.get("waivers") or ()):
         waivers_by_check.setdefault(waiver.check, []).append(waiver)
     if not waivers_by_check:
         return []
     findings_by_check: dict[str, list[Json]] = {}
-    earlier = [finding for finding in entry.get("unchecked") or () if finding.get("stands")]
-    for finding in (*entry["findings"], *earlier):
+    for finding in (*entry["findings"], *still_standing(entry)):
         findings_by_check.setdefault(finding["check"], []).append(finding)
     has_failed = any(finding["severity"] == Severity.UNKNOWN for finding in findings_by_check.get(CLUSTER, ()))
     ran = set() if has_failed or entry["status"] == Status.NOT_RUN else {CLUSTER, *entry["checks"]}

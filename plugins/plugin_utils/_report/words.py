@@ -135,13 +135,19 @@ def absent_clusters(report: Json) -> list[str]:
     """The hosts that only the previous report has, each with what was wrong there. The worst comes first."""
     comparison = report.get("comparison") or {}
     earlier = comparison.get("absent_findings") or {}
-    had = {name: Counter(map(states.of_finding, earlier.get(name, ()))) for name in comparison.get("absent") or ()}
-    described = []
-    for name in sorted(had, key=lambda name: [-had[name][state] for state in ("error", "unknown", "warning")]):
-        del had[name]["info"]
-        problems = tally(had[name], FINDING_STATES)
-        described.append(f"{name} (it had {problems})" if problems else name)
-    return described
+    counts = {}
+    for name in comparison.get("absent") or ():
+        counts[name] = Counter(map(states.of_finding, earlier.get(name, ())))
+        del counts[name]["info"]
+
+    def badness(name: str) -> tuple[int, int, int]:
+        return counts[name]["error"], counts[name]["unknown"], counts[name]["warning"]
+
+    labels = []
+    for name in sorted(counts, key=badness, reverse=True):
+        problems = tally(counts[name], FINDING_STATES)
+        labels.append(f"{name} (it had {problems})" if problems else name)
+    return labels
 
 
 def version(entry: Json) -> str:
@@ -195,6 +201,8 @@ def upgrade_title(report: Json) -> str:
 
 def _differences(comparison: Json) -> str:
     parts = [f"{comparison['new']} new", f"{comparison['resolved']} resolved"]
-    parts += [f"{comparison['unchecked']} not checked again"] if comparison["unchecked"] else []
-    parts += [f"{counted(len(comparison['absent']), 'cluster')} absent"] if comparison["absent"] else []
+    if comparison["unchecked"]:
+        parts.append(f"{comparison['unchecked']} not checked again")
+    if comparison["absent"]:
+        parts.append(f"{counted(len(comparison['absent']), 'cluster')} absent")
     return ", ".join(parts)
