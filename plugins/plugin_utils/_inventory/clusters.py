@@ -33,7 +33,9 @@ class Cluster:
     alone: bool = True
     """Whether its file names no other server."""
     route: tuple[str, ...] = field(default=(), repr=False)
+    """Its server, proxy and TLS server name. Contexts that share all three reach the same address."""
     authority: str = field(default="", repr=False)
+    """The data of its CA."""
     rank: tuple[bool, ...] = ()
     """Among the contexts of one server, the lowest is used."""
 
@@ -55,31 +57,39 @@ def clusters(sources: Iterable[Source], contexts: Sequence[str] = ("*",), exclud
     files: dict[str, Source] = {}
     for source in sources:
         files.setdefault(os.path.realpath(source.path), source)
-    routes: dict[tuple[str, ...], list[Cluster]] = {}
+    by_route: dict[tuple[str, ...], list[Cluster]] = {}
     for source in files.values():
-        for way in _ways(source):
-            if wanted(way.context):
-                routes.setdefault(way.route or (way.path, way.entry), []).append(way)
-    return [_merged(same) for ways in routes.values() for same in _by_authority(ways)]
+        for candidate in _one_for_each_context(source):
+            if wanted(candidate.context):
+                route = candidate.route or (candidate.path, candidate.entry)
+                by_route.setdefault(route, []).append(candidate)
+    found: list[Cluster] = []
+    for candidates in by_route.values():
+        found += map(_best_of, _by_authority(candidates))
+    return found
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:
     return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
 
 
-def _ways(source: Source) -> Iterator[Cluster]:
+def _one_for_each_context(source: Source) -> Iterator[Cluster]:
+    """A file that is broken or has no context gives one cluster, with the error."""
     config = source.config
     if config is None:
         yield Cluster(source.path, source.path, error=source.error)
     elif config.contexts:
-        ways = [_way(source, config, name) for name in config.contexts]
-        alone = len({way.server for way in ways}) == 1
-        yield from (replace(way, alone=alone) for way in ways)
-    elif not ((config.clusters or config.users) and any(other.contexts for other in source.companions)):
-        yield Cluster(source.path, source.path, error=_error(config, None))
+        candidates = [_of_context(source, config, name) for name in config.contexts]
+        alone = len({candidate.server for candidate in candidates}) == 1
+        yield from (replace(candidate, alone=alone) for candidate in candidates)
+    else:
+        # In a list of files, one may hold only the clusters or users for the contexts of another.
+        serves_another = (config.clusters or config.users) and any(other.contexts for other in source.companions)
+        if not serves_another:
+            yield Cluster(source.path, source.path, error=_error(config, None))
 
 
-def _way(source: Source, config: Kubeconfig, name: str) -> Cluster:
+def _of_context(source: Source, config: Kubeconfig, name: str) -> Cluster:
     if (error := _error(config, name)) and source.companions:
         joined = _kubeconfig.merge([config, *(other for other in source.companions if other is not config)])
         if not _error(joined, name):
@@ -88,8 +98,8 @@ def _way(source: Source, config: Kubeconfig, name: str) -> Cluster:
     cluster = config.clusters.get(entry, {})
     user = config.users.get(str(config.contexts[name].get("user")), {})
     server = _server(cluster.get("server"))
-    lasting = any(user.get(key) for key in _LASTING_CREDENTIALS)
-    logged_in = lasting or bool(user.get("token") or user.get("password"))
+    has_lasting_credentials = any(user.get(key) for key in _LASTING_CREDENTIALS)
+    logged_in = has_lasting_credentials or bool(user.get("token") or user.get("password"))
     return Cluster(
         path=source.path,
         kubeconfig=config.source,
@@ -99,7 +109,7 @@ def _way(source: Source, config: Kubeconfig, name: str) -> Cluster:
         entry=entry,
         route=(server, *(str(cluster.get(key) or "") for key in ("proxy-url", "tls-server-name"))) if server else (),
         authority="".join(str(cluster.get("certificate-authority-data") or "").split()),
-        rank=(bool(error), not logged_in, name != config.current_context, not lasting),
+        rank=(bool(error), not logged_in, name != config.current_context, not has_lasting_credentials),
     )
 
 
@@ -125,15 +135,15 @@ def _server(value: object) -> str | None:
     return f"{url.scheme}://{host}{port}{url.path.rstrip('/')}"
 
 
-def _by_authority(ways: list[Cluster]) -> list[list[Cluster]]:
+def _by_authority(candidates: list[Cluster]) -> list[list[Cluster]]:
     """A cluster that was reinstalled keeps its address but not its CA, and only a connection can tell which is live."""
-    first = next((way.authority for way in ways if way.authority), "")
+    first = next((candidate.authority for candidate in candidates if candidate.authority), "")
     found: dict[str, list[Cluster]] = {}
-    for way in ways:
-        found.setdefault(way.authority or first, []).append(way)
+    for candidate in candidates:
+        found.setdefault(candidate.authority or first, []).append(candidate)
     return list(found.values())
 
 
-def _merged(ways: list[Cluster]) -> Cluster:
-    best = min(ways, key=lambda way: way.rank)
-    return replace(best, contexts=tuple(sorted({way.context for way in ways if way.context})))
+def _best_of(candidates: list[Cluster]) -> Cluster:
+    best = min(candidates, key=lambda candidate: candidate.rank)
+    return replace(best, contexts=tuple(sorted({candidate.context for candidate in candidates if candidate.context})))

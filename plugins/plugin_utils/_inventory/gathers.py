@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...module_utils._errors import InputError
 from ...module_utils._text.files import MIB, is_content, read_text
@@ -44,9 +45,13 @@ def find_gathers(pattern: str, folder: str) -> list[Gather]:
     path = os.path.abspath(os.path.join(folder, os.path.expanduser(pattern)))
     if os.path.lexists(path):
         paths = _Search(path).gathers_in(path) if os.path.isdir(path) else []
-        return [Gather(found, path if len(paths) > 1 else os.path.dirname(path)) for found in paths or [path]]
+        found_under = path if len(paths) > 1 else os.path.dirname(path)
+        return [Gather(found, found_under) for found in paths or [path]]
     if os.pathsep in pattern:
-        return [gather for part in pattern.split(os.pathsep) if part for gather in find_gathers(part, folder)]
+        gathers = []
+        for part in filter(None, pattern.split(os.pathsep)):
+            gathers += find_gathers(part, folder)
+        return gathers
     fixed_folder = os.path.dirname(_WILDCARD.split(path)[0])
     return [Gather(found, fixed_folder) for found in _matches(path) or [path]]
 
@@ -74,6 +79,13 @@ def _matches(pattern: str) -> list[str]:
     return found
 
 
+class _Found(NamedTuple):
+    gathers: list[str]
+    """The folders and archives that a tool such as must-gather has made."""
+    dumps: list[str]
+    """The folders of `oc get` output."""
+
+
 class _Search:
     def __init__(self, top: str) -> None:
         self._top = top
@@ -81,32 +93,30 @@ class _Search:
         self._entries = 0
 
     def gathers_in(self, folder: str) -> list[str]:
-        gathers, dumps = self._sorted_out(folder)
+        gathers, dumps = self._search(folder)
         return sorted(gathers + dumps)
 
-    def _sorted_out(self, folder: str) -> tuple[list[str], list[str]]:
-        """The gathers that a tool has made, and the folders of `oc get` output."""
+    def _search(self, folder: str) -> _Found:
         if is_gather_folder(folder):
-            return [folder], []
-        gathers, dumps, has_objects = [], [], False
+            return _Found(gathers=[folder], dumps=[])
+        found = _Found(gathers=[], dumps=[])
+        has_objects = False
         for path in self._entries_of(folder):
             if not os.path.isdir(path):
-                gathers += [path] if _is_packed(path) else []
+                if _is_packed(path):
+                    found.gathers.append(path)
                 has_objects = has_objects or is_file_of_objects(path)
             elif _IMAGE_FOLDER.search(os.path.basename(path)) and is_gather_folder(path):
-                return [folder], []
+                # A must-gather has a folder for each image that it ran, and they are all of one cluster.
+                return _Found(gathers=[folder], dumps=[])
             else:
-                inner_gathers, inner_dumps = self._sorted_out(path)
-                gathers += inner_gathers
-                dumps += inner_dumps
-        # One cluster's output may be sorted into folders. Only one of those then has its ClusterVersion.
-        is_one_dump = (has_objects or len(dumps) > 1) and sum(map(_has_cluster_id, dumps)) <= 1
-        if not is_one_dump or (gathers and not has_objects):
-            return gathers, dumps
-        if any(map(os.path.isdir, gathers)) and not _has_cluster_id(folder, deep=False):
-            # A stray manifest beside unpacked gathers does not make them one.
-            return gathers, dumps
-        return [path for path in gathers if not os.path.isdir(path)], [folder]
+                below = self._search(path)
+                found.gathers.extend(below.gathers)
+                found.dumps.extend(below.dumps)
+        if not _is_one_dump(folder, found, has_objects):
+            return found
+        archives = [path for path in found.gathers if not os.path.isdir(path)]
+        return _Found(gathers=archives, dumps=[folder])
 
     def _entries_of(self, folder: str) -> Iterator[str]:
         if (real := os.path.realpath(folder)) in self._visited:
@@ -125,6 +135,20 @@ class _Search:
         for name in names:
             if not name.startswith(".") and name.lower() not in _SKIPPED_FOLDERS:
                 yield os.path.join(folder, name)
+
+
+def _is_one_dump(folder: str, below: _Found, has_objects: bool) -> bool:
+    """Whether a folder, with all that is below it, is one cluster's `oc get` output."""
+    if not has_objects and len(below.dumps) <= 1:
+        return False
+    # One cluster's output may be sorted into folders. Only one of those then has its ClusterVersion.
+    if sum(map(_has_cluster_id, below.dumps)) > 1:
+        return False
+    if below.gathers and not has_objects:
+        return False
+    # A stray manifest beside unpacked gathers does not make them one.
+    has_unpacked_gathers = any(map(os.path.isdir, below.gathers))
+    return not has_unpacked_gathers or _has_cluster_id(folder, deep=False)
 
 
 def _is_packed(path: str) -> bool:
@@ -146,6 +170,7 @@ def _has_cluster_id(folder: str, *, deep: bool = True) -> bool:
 
 
 def _candidates(gather: Gather) -> list[str]:
+    """Four host names for a gather, from the shortest to one that is surely its own."""
     steps = [_ENDING.sub("", step) for step in os.path.relpath(gather.path, gather.found_under).split(os.sep)]
     telling = [step for step in steps if not _GENERIC.fullmatch(step)]
     base = slug((telling or steps)[-1]) or "gather"

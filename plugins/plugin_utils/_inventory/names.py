@@ -26,8 +26,11 @@ def names(
     chosen: Callable[[Cluster], str | None] = lambda cluster: None,
     taken: Callable[[str, Cluster], bool] = lambda name, cluster: False,
 ) -> dict[str, Cluster]:
-    bases = [slug(chosen(cluster) or "") or _base(cluster) for cluster in clusters]
-    waiting = [(cluster, _candidates(cluster, base)) for cluster, base in zip(clusters, bases, strict=True)]
+    """Each cluster by its host name. `chosen` gives the user's own name for one, and `taken` rules a name out."""
+    waiting = []
+    for cluster in clusters:
+        base = slug(chosen(cluster) or "") or _base(cluster)
+        waiting.append((cluster, _candidates(cluster, base)))
     return distinct_names(waiting, taken)
 
 
@@ -52,6 +55,7 @@ def distinct_names(waiting: list[tuple[T, list[str]]], taken: Callable[[str, T],
 
 
 def _base(cluster: Cluster) -> str:
+    """The cluster's domain, or else the first name of its file, folder, context or server that says something."""
     host = urlsplit(cluster.server or "").hostname or ""
     if host.startswith("api.") and host.count(".") > 1:
         return slug(host.removeprefix("api."))
@@ -60,7 +64,10 @@ def _base(cluster: Cluster) -> str:
     contexts = [name for name in cluster.contexts if "/" not in name and "@" not in name]
     options = [stem, _folder(cluster)] if cluster.alone else []
     options += [*contexts[:1], cluster.entry, _address(cluster)]
-    return next((name for option in options if (name := slug(option)).lower() not in _GENERIC), "kubeconfig")
+    for name in map(slug, options):
+        if name.lower() not in _GENERIC:
+            return name
+    return "kubeconfig"
 
 
 def _candidates(cluster: Cluster, base: str) -> list[str]:

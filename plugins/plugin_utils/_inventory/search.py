@@ -6,8 +6,9 @@ import glob
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from ...module_utils._api import kubeconfig as _kubeconfig
@@ -57,7 +58,9 @@ def find(pattern: str, folder: str) -> list[Source]:
     whole = os.path.join(folder, os.path.expanduser(pattern))
     if os.pathsep not in pattern or os.path.lexists(whole):
         return _expand(os.path.abspath(whole))
-    found = [source for part in pattern.split(os.pathsep) if part for source in find(part, folder)]
+    found = []
+    for part in filter(None, pattern.split(os.pathsep)):
+        found += find(part, folder)
     configs = tuple(source.config for source in found if source.config)
     return [Source(source.path, source.config, source.error, configs) for source in found]
 
@@ -66,7 +69,8 @@ def _expand(path: str) -> list[Source]:
     if os.path.lexists(path) or not re.search(r"[*?[]", path):
         found = _sift(_walk(path)) if os.path.isdir(path) else [_read(path)]
     else:
-        found = _sift(item for match in sorted(glob.glob(path, recursive=True)) for item in _walk(match))
+        matches = sorted(glob.glob(path, recursive=True))
+        found = _sift(chain.from_iterable(map(_walk, matches)))
     if found:
         return found
     # Reading a gather as a kubeconfig fails with a message that says what to use instead.
@@ -85,11 +89,11 @@ def _walk(top: str) -> Iterator[tuple[str, bool]]:
     """Each path that may be a kubeconfig, and whether it lies in an install folder, among files of other kinds."""
     pending, visited, entries = [(top, False)], set(), 0
     while pending:
-        path, installed = pending.pop()
+        path, in_install_folder = pending.pop()
         try:
             names = sorted(os.listdir(path), reverse=True)
         except OSError:
-            yield path, installed
+            yield path, in_install_folder
             continue
         if (real := os.path.realpath(path)) in visited:
             continue
@@ -97,52 +101,70 @@ def _walk(top: str) -> Iterator[tuple[str, bool]]:
         if is_gather_folder(path):
             # A gather's files are no kubeconfigs, but a user may keep the cluster's own beside them.
             names = [name for name in names if "kubeconfig" in name.lower() or name == "auth"]
-        if (entries := entries + len(names)) > MAX_ENTRIES:
+        entries += len(names)
+        if entries > MAX_ENTRIES:
             raise InputError(f"{top} holds more than the limit of {MAX_ENTRIES} files; name a folder further down.")
         if "kubeadmin-password" in names and os.path.basename(path) == "auth" and "kubeconfig" not in names:
+            # The installer writes both, so a kubeconfig that is missing here is reported as a broken one.
             names.append("kubeconfig")
-        installed = installed or ".openshift_install_state.json" in names or os.path.exists(f"{path}/auth/kubeconfig")
+        in_install_folder = in_install_folder or _is_install_folder(path, names)
         wanted = (name for name in names if not name.startswith(".") and name.lower() not in _SKIPPED_FOLDERS)
-        pending += [(os.path.join(path, name), installed) for name in wanted]
+        pending += [(os.path.join(path, name), in_install_folder) for name in wanted]
 
 
-def _sift(paths: Iterator[tuple[str, bool]]) -> list[Source]:
-    found = [source for path, installed in dict(paths).items() if (source := _consider(path, installed))]
-    credentials = {
-        os.path.normpath(value)
-        for source in found
-        if source.config
-        for body in (*source.config.clusters.values(), *source.config.users.values())
-        for key in _kubeconfig.PATH_KEYS
-        if isinstance(value := body.get(key), str)
-    }
+def _is_install_folder(folder: str, names: list[str]) -> bool:
+    return ".openshift_install_state.json" in names or os.path.exists(f"{folder}/auth/kubeconfig")
+
+
+def _sift(paths: Iterable[tuple[str, bool]]) -> list[Source]:
+    """The kubeconfigs among these files. A key or a token that one of them points to is not a broken kubeconfig."""
+    found = []
+    credentials: set[str] = set()
+    for path, in_install_folder in dict(paths).items():
+        if source := _as_kubeconfig(path, in_install_folder):
+            found.append(source)
+            if source.config:
+                credentials.update(_files_named_in(source.config))
     return [source for source in found if source.path not in credentials]
 
 
-def _consider(path: str, installed: bool) -> Source | None:
+def _files_named_in(config: Kubeconfig) -> Iterator[str]:
+    for entry in (*config.clusters.values(), *config.users.values()):
+        for key in _kubeconfig.PATH_KEYS:
+            if isinstance(path := entry.get(key), str):
+                yield os.path.normpath(path)
+
+
+def _as_kubeconfig(path: str, in_install_folder: bool) -> Source | None:
+    """The file as a kubeconfig, whole or broken, or None if it is something else."""
     name = os.path.basename(path).lower()
     if _SKIPPED_FILES.search(name):
         return None
-    named = bool(_NAMED_AS_ONE.search(name))
-    unlikely = not named and bool(installed or _NAMED_AS_ANOTHER.search(name))
+    is_named_as_one = bool(_NAMED_AS_ONE.search(name))
+    unlikely = not is_named_as_one and bool(in_install_folder or _NAMED_AS_ANOTHER.search(name))
     head = _head(path)
-    if (unlikely and "clusters" not in head) or (not named and head.startswith(("#!", "\x7fELF"))):
+    is_a_program = head.startswith(("#!", "\x7fELF"))
+    if (unlikely and "clusters" not in head) or (is_a_program and not is_named_as_one):
         return None
     try:
         data = load_document(path, "kubeconfig") or {}
-        if _is_another_kind(data, named):
+        if _is_another_kind(data, is_named_as_one):
             return None
         return Source(path, _kubeconfig.parse(data, path, os.path.dirname(path)))
     except InputError as error:
         return None if unlikely else Source(path, error=str(error))
 
 
-def _is_another_kind(data: object, named: bool) -> bool:
+def _is_another_kind(data: object, is_named_as_one: bool) -> bool:
     if not isinstance(data, Mapping):
         return False
     if "plugin" in data:
         return True
-    if named or "current-context" in data or any(isinstance(data.get(key), list) for key in ("clusters", "contexts")):
+    if (
+        is_named_as_one
+        or "current-context" in data
+        or any(isinstance(data.get(key), list) for key in ("clusters", "contexts"))
+    ):
         return False
     # A kubeconfig that was cut short may have little left but its kind, or the start of it.
     return not (data.keys() <= _KEYS and "config".startswith(str(data.get("kind") or "").lower()))
