@@ -16,6 +16,9 @@ rules:
       - 'mvcc: database space exceeded'
       - 'min-free-space-(?:percent|size) .*would be exceeded'
     unless: 'inotify|Failed to add .* watch'
+  - cause: disk_full
+    fades: 15m
+    match: 'must evict pod\(s\) to reclaim.*ephemeral-storage'
 
   - cause: clock_skew
     rank: 12
@@ -34,7 +37,7 @@ rules:
     match: 'certificate has expired'
     also: &pull
       - 'docker://|[Pp]ull(?:ing)?\b(?!-secret)|(?:container|docker) registry|ImagePull|/v2/|eading manifest|initializing source'
-      - 'unable to (?:read|retrieve|load) (?:release )?image|Mirrors also failed|[Ii]mage (?:info|extract)'
+      - 'unable to (?:read|retrieve|load) (?:release )?image|Mirrors also failed|[Ii]mage (?:info|extract)|eading blob|copying system image'
   - cause: certificate_expired
     summary: A certificate has expired
     remedy: >-
@@ -98,6 +101,10 @@ rules:
       - 'Could not resolve host:? (?P<subject>[\w.-]+)'
       - 'Temporary failure in name resolution'
     also: *pull
+  - cause: dns_lookup
+    rank: 20
+    match: 'dns error: failed to lookup address'
+    source: 'coreos-installer|install-to-disk|^$'
   # Up to 4.3 the etcd members have records of their own.
   - cause: dns_lookup
     rank: 20
@@ -140,10 +147,10 @@ rules:
       - 'access to the (?:requested )?resource is (?:denied|not authorized)'
       - 'unable to retrieve auth token'
       - 'no basic auth credentials'
-      - 'status 40[13]\b'
-      - 'code 40[13]\b'
+      - 'status:? 40[13]\b'
+      - 'code:? 40[13]\b'
       - 'StatusCode: 40[13]\b'
-      - 'registry 40[13]\b'
+      - 'registry:? 40[13]\b'
       - ': denied\b'
     also: *pull
   - cause: registry_auth
@@ -153,6 +160,8 @@ rules:
     match:
       - 'illegal base64 data'
       - 'nmarshal+ing JSON at'
+      - 'getting username and password: '
+      - 'Failed to get pull secret: '
     also: 'docker://|[Pp]ull|username and password|credentials|auth\.json|\.docker/|registry|^(?:\*|[Ee]rror:) illegal'
 
   - cause: image_not_found
@@ -170,11 +179,11 @@ rules:
   - cause: image_not_found
     match:
       - 'repository (?:\S+ )?not found'
-      - 'status 404\b'
-      - 'code 404\b'
+      - 'status:? 404\b'
+      - 'code:? 404\b'
       - 'StatusCode: 404\b'
-      - 'registry 404\b'
-      - 'eading manifest \S+ in \S+ (?:\S+ )?not found'
+      - 'registry:? 404\b'
+      - 'eading manifest \S+ in \S+ (?:\S+ ){0,4}not found'
       - 'blob unknown'
     also: *pull
 
@@ -201,6 +210,9 @@ rules:
       - 'Proxy Authentication Required'
       - 'server gave HTTP response to HTTPS client'
       - '/v2/\\*"?: (?:Forbidden|EOF|Service Unavailable|Bad Gateway)'
+      - '": Forbidden'
+      # Whatever else fails at the first request lies on the way to the registry.
+      - 'pinging (?:container|docker) registry (?!.*context canceled)'
       - 'status:? 50[0234]\b'
       - 'code:? 50[0234]\b'
       - 'registry:? 50[0234]\b'
@@ -250,6 +262,8 @@ rules:
       - 'rror parsing \\*"?(?P<subject>[^\s"]+\.ya?ml)'
       - 'nable to (?:decode|parse) \\*"?(?P<subject>[^\s"]+\.ya?ml)'
       - 'ailed to (?:decode|parse) \\*"?(?P<subject>[^\s"]+\.ya?ml)'
+      - 'error parsing manifests from '
+      - 'parsing Ignition config (?:spec v\S+ )?failed'
     unless: '/kubelet/config'
 
   - cause: version_skew
@@ -267,6 +281,9 @@ rules:
       - '/(?:hyperkube|kubelet|crio|oc): No such file or directory'
       - "GLIBC_[\\d.]+' not found"
       - 'error while loading shared libraries: '
+      - '^Error: .*executable file \S+ not found in \$PATH'
+      - 'Unit (?:crio|kubelet)\.service not found'
+      - 'err="[^"]*unrecognized feature gate'
     source: &bootstrap '^(?!approve-csr|sshd|-?bash$|NetworkManager|nm-dispatcher|dracut|cloud-init)'
   # The release itself was read, and lacks a part that this installer's scripts ask for.
   - cause: version_skew
@@ -285,7 +302,13 @@ rules:
       - 'rror running (?:rpm-)?ostree'
       - 'rror running pivot'
       - 'ailed to (?:update OS|run pivot)'
-      - '^Failed to start (?:\S+ - )?(?:Pivot bootstrap|Node Image Pull|Machine Config Daemon (?:Firstboot|Pull))'
+      - '\bfirstboot_complete_machineconfig\.go:\d+\] error: '
+  - cause: os_pivot
+    match:
+      - '^Failed to start '
+      - '^Dependency failed for '
+      - 'start job is running for .* \((?:\d+[hd] |[2-9]\dmin)'
+    also: 'Pivot bootstrap|Node Image (?:Pull|Overlay)|Machine Config Daemon (?:Firstboot|Pull)'
   - cause: os_pivot
     match:
       - '^(?P<unit>[\w-]+)\.service(?:: Failed with result| ended in failure|: Active: failed)'
@@ -312,7 +335,9 @@ rules:
     match: 'GET (?P<subject>https?://[^\s?]+)\S*: attempt #(?P<count>\d+)'
   - cause: ignition_fetch
     until: control_plane_up
-    match: 'start job is running for Ignition \(\S+ \((?:\d+h|\d\dmin)'
+    match:
+      - 'start job is running for Ignition \(\S+ \((?:\d+[hd] |\d\dmin)'
+      - 'Job ignition-fetch\.service/start running \((?:\d+[hd] |\d\dmin)'
   - cause: ignition_fetch
     until: control_plane_up
     quotes: true
@@ -328,8 +353,19 @@ rules:
       and install the node again.
     until: control_plane_up
     quotes: true
-    match: 'Ignition failed: '
+    match:
+      - 'Ignition failed: '
+      - '^(?:CRITICAL *: )?(?:files|disks|mount|kargs): .*\[failed\] '
     source: '(?:^|/)ignition$|^$'
+  - cause: ignition_fetch
+    rank: 39
+    fallback: true
+    summary: A stage of Ignition has failed
+    remedy: Read Ignition's lines on the node's console, or run journalctl -t ignition in its emergency shell.
+    until: control_plane_up
+    match:
+      - '^Failed to start (?:\S+ - )?Ignition \((?P<subject>[\w-]+)\)'
+      - '^ignition-(?P<subject>fetch|fetch-offline|disks|mount|files|kargs)\.service: (?:Failed with result|Active: failed)'
   # A node asks again every few seconds, whereas a request by hand comes once. Workers are refused until bootstrap ends.
   - cause: ignition_fetch
     summary: The machine config server cannot serve a node's config
@@ -451,6 +487,7 @@ rules:
     match:
       - 'timed? out waiting for (?:the )?Kubernetes API'
       - '^(?:FATAL|ERROR) .*aiting for Kubernetes API'
+      - 'Failed waiting for Kubernetes API'
   - cause: control_plane_timeout
     summary: The wait for the control plane's pods timed out
     remedy: &nodes >-
@@ -488,13 +525,6 @@ rules:
     remedy: Check that api-int resolves on the node, and that its load balancer forwards port 6443 to the bootstrap node.
     lasting: grace_period
     match: 'Unable to register node .*(?:connection refused|no route to host|i/o timeout|EOF)'
-  # After a timeout the installer reads the bundle's service records, and prints the last lines of a unit that failed.
-  - cause: registry_unreachable
-    rank: 59
-    fallback: true
-    summary: The bootstrap node could not download the release image
-    until: api_up
-    match: 'The bootstrap machine failed to (?:download|pull) the (?:release|node) image'
 
   - cause: manifest_never_accepted
     rank: 70
@@ -520,6 +550,8 @@ rules:
       - 'Segmentation fault'
       - '\] "command failed" err='
       - 'FATAL: +could not '
+      - '\] "?Failed to start ContainerManager'
+      - '^Process \d+ \((?:crio|kubelet|podman|etcd|kube-apiserver)\) of user \d+ dumped core'
     # The temporary control plane's parts end like this whenever it is torn down, and the kubelet whenever CRI-O is down.
     unless: 'leader ?election lost|leaderelection|eceived SIGTERM|context canceled|crio\.sock'
     source: *bootstrap

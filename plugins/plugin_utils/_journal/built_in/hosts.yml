@@ -23,7 +23,7 @@ rules:
       - 'Error: checking for exclusive access to '
       - 'Error: getting sector size of '
       - 'Error: /dev/\S+ is not a block device'
-      - 'Error: opening /dev/'
+      - 'Error: (?:opening|getting metadata for|rereading partition table|canonicalizing) "?/dev/'
       - "Error: couldn't find (?:boot device|any partitions)"
   - cause: install_disk
     rank: 9
@@ -31,6 +31,12 @@ rules:
     match:
       - '^found busy partitions'
       - '^Partitions in use on (?P<subject>/dev/[^\s:]+)'
+  - cause: install_disk
+    rank: 9
+    phase: bootstrap
+    summary: Another disk holds an earlier installation
+    remedy: Clear the other disk with wipefs --all, or set up multipath if both are paths to one disk, and install again.
+    match: 'System has \d+ devices with a filesystem labeled'
   - cause: ignition_fetch
     phase: bootstrap
     match: 'Caused by: downloading source Ignition config (?P<subject>[^\s?]+)'
@@ -92,6 +98,9 @@ rules:
       - 'Host failed to (?:install|prepare)'
       - 'Failed to apply host configuration: '
       - 'Updating node installation stage: Failed'
+      - 'Host will stop trying to register'
+      - 'Failed to extract ignition to disk, giving up'
+      - 'level=error msg="Bootstrap failed (?!to complete)'
     unless: 'part of a cluster that failed'
   # Most validations pass by themselves after a while, but hardware does not grow.
   - cause: agent_host
@@ -118,6 +127,14 @@ rules:
     match:
       - 'Host (?P<subject>[^\s:]+):? .*Expected the host to boot from disk'
       - 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?installing-pending-user-action'
+  - cause: agent_host
+    rank: 58
+    phase: hosts
+    until: complete
+    summary: A host has stayed in one stage of its installation for too long
+    match:
+      - 'Host (?P<subject>[^\s:]+): host stage .* more than the expected completion time'
+      - 'Host (?P<subject>[^\s:]+): .*installation stage .* is (?:taking longer than expected|not progressing)'
   # The service tries again, and the cause of a failed pull is left to the rules of causes.yml.
   - cause: agent_host
     rank: 58
@@ -140,4 +157,18 @@ rules:
       - 'Failed installing cluster\. Reason'
       - 'Preparing for installation was timed out'
       - '^INFO Cluster has hosts in error'
+      - '^INFO Cluster installation cancelled'
+      - '^(?:ERROR|FATAL) .*failed to prepare cluster installation'
+      - '^(?:ERROR|FATAL) .*failed to progress after all hosts available'
+    unless: '^DEBUG '
+  # The installer goes on waiting after these.
+  - cause: agent_host
+    rank: 59
+    phase: hosts
+    until: complete
+    fallback: true
+    quotes: true
+    match:
+      - '^INFO Cluster has hosts requiring user input'
+      - 'cluster has stopped installing\.\.\.'
     unless: '^DEBUG '

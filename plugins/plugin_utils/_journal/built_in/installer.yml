@@ -1,141 +1,15 @@
 ---
 # How a run of openshift-install fails before there is a node: in its assets, or in the platform's infrastructure.
+# It ends with what the installer finds out about a bootstrap node that has failed.
 # The installer's messages start with their level, whichever way they were saved. These rules are tried before those of
 # causes.yml, whose advice is about a node.
 format_version: 1
 rules:
-  # The gather that follows a timeout often fails too, and its errors say nothing about the install.
-  - cause: gather_failed
-    rank: 190
-    fallback: true
-    quotes: true
-    summary: The logs could not be gathered
-    remedy: >-
-      Check that the bootstrap node runs and that ssh core@NODE works from here. Then run openshift-install gather
-      bootstrap with --bootstrap ADDRESS, --master ADDRESS and --key FILE.
-    source: &installer '^(?:installer)?$'
-    also: &error '^(?:ERROR|FATAL) '
-    match:
-      - 'Attempted to gather debug logs'
-      - 'Attempted to analyze the debug logs'
-      - 'ailed to (?:gather|pull) (?:VM console|bootstrap logs|log file)'
-      - 'failed to connect to the bootstrap machine'
-      - 'failed to create SSH client'
-      - 'failed to run remote command'
-      - 'failed to get bootstrap and control plane host addresses'
-      - 'ust provide (?:both )?bootstrap host address'
-      - 'bootstrap host address and at least one control plane host address must be provided'
-      - 'Invalid log bundle or the bootstrap machine could not be reached'
-      - 'could not (?:open|decompress) the gather bundle'
-  - noise: gather_of_consoles
-    match:
-      - '^INFO Failed to gather (?:VM console|Cluster API)'
-      - '^INFO Skipping VM console'
-
-  - cause: cloud_quota
-    rank: 4
-    quotes: true
-    summary: A limit of the platform is reached
-    remedy: >-
-      Raise the limit that the error names, free what earlier installs left, or choose another region or a smaller
-      machine type. If anything was created, run openshift-install destroy cluster before you try again.
-    source: *installer
-    also: '^(?:ERROR|FATAL|Error:) '
-    unless: &rate_limit 'RequestLimitExceeded|[Rr]ateLimitExceeded|isk quota exceeded'
-    match: &quota
-      - 'MissingQuota'
-      - 'LimitExceeded'
-      - 'TooMany(?:Buckets|LoadBalancers|HostedZones|TargetGroups)'
-      - 'Insufficient\w*Capacity'
-      - 'uota ?[Ee]xceeded'
-      - 'QUOTA_EXCEEDED'
-      - "Quota '\\w+' exceeded"
-      - 'xceed(?:s|ed|ing)? (?:[\w-]+ ){0,6}[Qq]uota'
-      - 'over (?:the |its |your )?quota'
-      - 'OverQuota'
-      - 'LimitReached'
-      - 'ZONE_RESOURCE_POOL_EXHAUSTED'
-      - 'does not have enough resources available to fulfill the request'
-      - 'AllocationFailed'
-      - 'the required number of resources \(\d+\) is more than'
-
-  - cause: cloud_credentials
-    rank: 6
-    quotes: true
-    summary: The platform refuses the account
-    remedy: >-
-      Check the credentials that openshift-install finds for this platform, that they have not expired, and that the
-      account has every permission that the platform's install guide lists.
-    source: *installer
-    also: *error
-    unless: 'Cluster operator |(?:Degraded|Available): |:6443|docker://|pullSecret|[Rr]ateLimitExceeded'
-    match: &refused
-      # AWS
-      - 'credentials insufficient for performing'
-      - 'AWS credentials (?:cannot be used|provided by)'
-      - 'InvalidClientTokenId'
-      - 'SignatureDoesNotMatch'
-      - 'ExpiredToken'
-      - 'AuthFailure'
-      - 'AccessDenied'
-      - 'UnauthorizedOperation'
-      - 'NoCredentialProviders'
-      - 'is not authorized to perform'
-      - 'PendingVerification'
-      - 'OptInRequired'
-      - 'account is currently blocked'
-      # Azure
-      - 'AADSTS\d'
-      - 'AuthorizationFailed'
-      - 'AuthorizationPermissionMismatch'
-      - 'Authorization_RequestDenied'
-      - 'InvalidAuthenticationToken'
-      - 'RequestDisallowedByPolicy'
-      - 'SubscriptionNotFound'
-      # Google Cloud
-      - 'googleapi: Error 40[13]'
-      - 'oauth2: cannot fetch token'
-      - 'PERMISSION_DENIED'
-      - 'code = (?:PermissionDenied|Unauthenticated)'
-      - 'required services are not enabled'
-      # OpenStack, vSphere, IBM Cloud, Nutanix, oVirt and libvirt
-      - 'Authentication failed'
-      - 'request you have made requires authentication'
-      - 'clouds\.ya?ml'
-      - 'Cannot complete login'
-      - 'Permission to perform this operation was denied'
-      - 'NoPermission'
-      - 'Provided API key could not be found'
-      - 'nvalid (?:\w+ )?credentials'
-      - 'Error during SSO authentication'
-      - 'libvirt.*(?:Permission denied|authentication (?:failed|unavailable))'
-      # Any platform
-      - '(?:creating|getting|loading|failed to (?:get|create|load)) (?:\w+ ){0,2}session: (?!.*(?:dial tcp|x509: ))'
-      - '(?:failed|unable) to (?:get|load|retrieve|refresh|find|validate) (?:\w+ ){0,2}credentials'
-      - 'failed to generate asset "Platform (?:Credentials|Permissions) Check"(?!.*(?:dial tcp|x509: ))'
-
-  # Cluster API's controllers retry for ever, and only at debug level. Their reason counts once the installer gives up.
-  - cause: cloud_quota
-    quotes: true
-    lasting: grace_period
-    phase: infrastructure
-    source: *installer
-    also: &controller '^DEBUG .*(?:Reconciler error|[Ff]ailed to (?:create|reconcile|run))'
-    unless: *rate_limit
-    match: *quota
-  - cause: cloud_credentials
-    quotes: true
-    lasting: grace_period
-    phase: infrastructure
-    source: *installer
-    also: *controller
-    match: *refused
-
   # These have the ids of a node's faults, with advice for the machine that runs the installer.
   - cause: disk_full
     quotes: true
     remedy: Free space in the install folder, in /tmp and in ~/.cache, or on the hypervisor if the error names that.
-    source: *installer
+    source: &installer '^(?:installer)?$'
     also: &before_any_node
       - 'failed to (?:fetch|generate asset|load asset|write asset|create cluster)'
       - '^(?:ERROR|FATAL) \W*Error:? '
@@ -150,7 +24,15 @@ rules:
     source: *installer
     also: *before_any_node
     unless: *not_an_error
-    match: 'x509: (?:certificate (?:signed by|is valid for|is not|relies on)|cannot validate|“)'
+    match: 'x509: (?:certificate (?:signed by|is valid for|is not|relies on)|cannot validate|[“"])'
+  - cause: certificate_expired
+    quotes: true
+    summary: A certificate of the platform, a proxy or a registry has expired
+    remedy: Renew the certificate of the server that the error names, and check this machine's clock.
+    source: *installer
+    also: *before_any_node
+    unless: *not_an_error
+    match: 'x509: certificate has expired(?!.* is before )'
   - cause: dns_lookup
     rank: 20
     remedy: Look the name up on the machine that runs openshift-install, and check its resolver and proxy settings.
@@ -167,12 +49,56 @@ rules:
     match:
       - 'unauthorized: '
       - 'no basic auth credentials'
+      - 'unable to read image .*(?:Unauthorized|denied)'
   - cause: image_not_found
     quotes: true
     source: *installer
     also: *before_any_node
     unless: *not_an_error
-    match: 'manifest unknown'
+    match:
+      - 'manifest unknown'
+      - 'error: image \S+ not found'
+  - cause: registry_unreachable
+    quotes: true
+    remedy: Run oc adm release info on this machine, and check its proxy settings and the mirrors in install-config.yaml.
+    source: *installer
+    also: 'failed to (?:generate|write) asset .*unable to read image'
+    unless: *not_an_error
+    match: &no_answer
+      - 'i/o timeout'
+      - 'no route to host'
+      - 'network is unreachable'
+      - 'connection (?:refused|reset)'
+      - 'TLS handshake timeout'
+      - 'Client\.Timeout'
+      - 'context deadline exceeded'
+      - 'Service Unavailable'
+  # The configuration is checked against the platform, so a platform that is out of reach reads like a wrong field.
+  - cause: asset_failed
+    rank: 41
+    phase: assets
+    quotes: true
+    summary: &no_platform The platform's API cannot be used from this machine
+    remedy: &reach_platform >-
+      Check that the address in the error is right and answers from the machine that runs openshift-install, with its
+      proxy settings, and run the command again.
+    source: *installer
+    also: &checking 'failed to (?:load asset "Install Config"|generate asset "Platform)'
+    unless: *not_an_error
+    match: *no_answer
+  - cause: asset_failed
+    rank: 41
+    phase: assets
+    quotes: true
+    summary: *no_platform
+    remedy: *reach_platform
+    source: *installer
+    also: *checking
+    unless: *not_an_error
+    match:
+      - '(?:unable to|could not|failed to) connect to '
+      - 'failed to create an? \w+ client'
+      - 'Throttling: '
 
   - cause: install_config_invalid
     rank: 42
@@ -194,6 +120,7 @@ rules:
       - 'invalid (?:Agent Config|Hosts) configuration'
       - 'failed to generate asset "(?:Agent Hosts|Agent Config|NMState Config)"'
       - 'missing rendezvousIP'
+      - 'failed to generate asset .*(?:getting public zone for|no public route53 zone|no matching public DNS [Zz]one)'
       # A field that is checked against the platform is refused by a later asset.
       - 'failed to generate asset .*?\b(?:platform|baseDomain|controlPlane|compute|networking|metadata)[^\s:]*:
         (?:(?:Invalid|Required|Unsupported|Duplicate) value|Not found|Forbidden)'
@@ -213,6 +140,13 @@ rules:
     match:
       - '^(?:ERROR|FATAL) \W*Error: (?!Error applying plan:$)'
       - '^(?:ERROR|FATAL) .*\* (?:module|provider|data|aws_|libvirt_|openstack_)\S*: '
+  - cause: infrastructure_not_ready
+    rank: 45
+    phase: infrastructure
+    fallback: true
+    quotes: true
+    source: *installer
+    match: '^WARNING Condition \S+ has status: "False".* message: "[^"]'
   - cause: infrastructure_not_ready
     rank: 46
     phase: infrastructure
@@ -248,13 +182,13 @@ rules:
       Run openshift-install destroy bootstrap, or remove the node by hand. Then go on with openshift-install wait-for
       install-complete.
     source: *installer
-    also: *error
+    also: &error '^(?:ERROR|FATAL) '
     match:
       - 'error destroying bootstrap resources'
       - 'Terraform destroy: '
       - 'terraform destroy: '
       - 'failed to delete bootstrap machine'
-      - 'failed during the destroy bootstrap hook'
+      - 'failed during (?:the destroy bootstrap|post-destroy) hook'
   - cause: infrastructure_not_ready
     rank: 58
     lasting: grace_period
@@ -311,6 +245,50 @@ rules:
     source: *installer
     also: *error
     match: 'erraform'
+  - cause: infrastructure_not_ready
+    rank: 170
+    phase: infrastructure
+    fallback: true
+    source: *installer
+    unless: *not_failed
+    match: 'on \S+\.tf line \d+, in (?:resource|data) "(?P<subject>\w+)'
+
+  # After a timeout the installer reads the bundle's service records, and prints the last lines of a unit that failed.
+  - cause: registry_unreachable
+    rank: 59
+    fallback: true
+    summary: The bootstrap node could not download the release image
+    until: api_up
+    match: 'The bootstrap machine failed to (?:download|pull) the (?:release|node) image'
+  - cause: unit_restarting
+    rank: 59
+    fallback: true
+    summary: &stage bootkube's last run failed at a stage
+    remedy: Diagnose the bundle that the installer has gathered, or read journalctl -b -u bootkube on the bootstrap node.
+    until: complete
+    match:
+      - 'The bootkube service failed at stage "(?P<subject>[^"]+)"'
+      - '^ERROR The bootstrap machine failed to (?P<subject>.*)'
+    # These stages wait for the control plane, so their failure only repeats the timeout.
+    unless: '"(?:cb-bootstrap|wait-for-|check-api|resolve-api)'
+  - cause: unit_restarting
+    summary: *stage
+    until: complete
+    match: 'The bootkube service failed at stage "(?P<subject>[^"]*)"'
+  - cause: unit_restarting
+    rank: 83
+    fallback: true
+    summary: The bootstrap node has not run a unit
+    remedy: Run systemctl --failed on the bootstrap node, and check that it has booted with bootstrap.ign.
+    until: api_up
+    match: 'The bootstrap machine did not execute the (?P<subject>\S+) systemd unit'
+
+  # A mistake on the command line has the words of a node whose programs do not match.
+  - cause: installer_error
+    source: *installer
+    quotes: true
+    fallback: true
+    match: 'Error executing openshift-install: '
 
   # Debug lines tell of retries and dumps, in any words. Only the reason why the API is down can name a node's fault.
   - noise: installer_debug

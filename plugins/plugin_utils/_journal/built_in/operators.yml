@@ -13,7 +13,7 @@ rules:
       - 'Cluster installation timed out'
       - 'Error while initializing cluster operators'
       - 'Cluster installation timeout while finalizing'
-      - 'Cluster finalizing stage .* has been timed out'
+      - 'finalizing stage .* has been (?:timed out|active more than the expected)'
     unless: '^DEBUG '
     gives_up: true
     quotes: true
@@ -38,8 +38,18 @@ rules:
       - "nodes are available: .*(?:didn't match (?:Pod's )?node (?:selector|affinity)|taint.*node-role\\S*/(?:master|control))"
       - "nodes are available: \\d+ node\\(s\\) had taints that the pod didn't tolerate"
       - 'Make sure you have sufficient worker nodes'
+      - 'failed to wait for worker node availability'
     unless: '^DEBUG |Insufficient (?:cpu|memory)|cloudprovider\.kubernetes\.io/uninitialized'
     <<: *symptom
+
+  # The control plane's operators pass on why their nodes are not ready.
+  - cause: network_not_ready
+    summary: A control-plane node has no pod network
+    match: 'NodeControllerDegraded: .*?node "(?P<subject>[^"]+)" not ready .*(?:NetworkPluginNotReady|o CNI configuration)'
+    unless: '^DEBUG '
+    phase: bootstrap
+    until: cluster_initialized
+    source: '^(?:installer)?$'
 
   # The operators that others depend on, the most basic first.
   - cause: operators_degraded
@@ -119,12 +129,24 @@ rules:
     match: 'Cluster operator ingress Available is False with '
     unless: *no_room
     <<: *symptom
+  # It is a router that admits a route.
+  - cause: no_workers
+    rank: 115
+    summary: *no_router
+    remedy: *routers
+    match:
+      - 'route (?:\S+ )?is not admitted'
+      - 'no ingress for host '
+      - 'route is not available at canonical host'
+    unless: '^DEBUG '
+    <<: *symptom
   - cause: ingress_unreachable
     rank: 116
     match:
       - 'https://(?:oauth-openshift|console-openshift-console)\.\S+
         (?:Get \S+ )?(?:dial tcp|EOF|context deadline|net/http|read tcp|Forbidden|Service Unavailable|proxyconnect)'
       - 'RouteHealthDegraded: failed to GET route'
+      - 'RouteEndpointAccessibleController\w+: \S* ?"https://\S+ (?:returned "|tls: |x509: )'
     unless: '^DEBUG '
     <<: *symptom
 
@@ -146,7 +168,10 @@ rules:
     rank: 117
     summary: *no_router
     remedy: *routers
-    match: 'failed to initialize the cluster(?!.*\b(?:network|etcd|dns|\w+-apiserver|machine-config)\b).*\bingress, .*\bmonitoring\b'
+    match: 'failed to initialize the cluster(?!.*\b(?:network|etcd|dns|\w+-apiserver|machine-config)\b)'
+    also:
+      - '\bingress, .*\bmonitoring\b'
+      - '\bingress(?:, [\w, -]+)? (?:is|are) not available'
     <<: &last_line
       unless: '^DEBUG '
       gives_up: true

@@ -26,10 +26,6 @@ rules:
     unless: '^node-image-finish'
     until: complete
   - cause: unit_restarting
-    summary: bootkube's last run failed at a stage
-    match: 'The bootkube service failed at stage "(?P<subject>[^"]*)"'
-    until: complete
-  - cause: unit_restarting
     summary: A unit's last run failed
     match: '^(?P<unit>[\w-]+\.service) ended in failure'
   - cause: unit_restarting
@@ -37,16 +33,11 @@ rules:
     match: '^(?P<subject>[\w-]+\.service): Active: activating \(start\S*\) since .*; (?:[2-9]\dmin|\d+h|\d+ [dwm])'
     also: *needed_units
     until: complete
-  # A unit that fails once and is started again is common, and then this cause ends.
   - cause: unit_restarting
-    rank: 81
-    summary: A unit's last run failed
-    match: "^(?P<unit>(?P<subject>bootkube|crio|kubelet))\\.service: Failed with result 'exit-code'"
-  - resolves: unit_restarting
+    summary: A unit has been starting for twenty minutes or more
     match:
-      - '^(?P<subject>bootkube|crio|kubelet)\.service: Scheduled restart job'
-      - '^(?P<subject>bootkube|crio|kubelet)\.service: Service (?:RestartSec|hold-?off)'
-      - '^(?:Started|Starting) (?P<subject>bootkube|crio|kubelet)\.service'
+      - 'Job (?P<subject>(?:nodeip|ovs|nmstate)-configuration\.service)/start running \((?:\d+[hd] |[2-9]\dmin)'
+      - 'start job is running for (?P<subject>Configures OVS|Writes IP address|Wait for a non-localhost).*\((?:\d+[hd] |[2-9]\dmin)'
   # These run once, and bootkube or the kubelet cannot start without them.
   - cause: unit_restarting
     summary: A unit that runs only once has failed
@@ -63,6 +54,7 @@ rules:
       - '^(?P<unit>(?:ovs-configuration|nodeip-configuration|nmstate-configuration|node-valid-hostname)\.service): Failed with result'
       - '^Failed to start (?:\S+ - )?(?:Configures OVS|Writes IP address configuration|Wait for a non-localhost hostname)'
       - '^ERROR: configure-ovs exited with error'
+      - '^ERROR: (?:Unable to find default gateway|Cannot bring up|cannot find connection for interface)'
   - cause: unit_restarting
     rank: 82
     summary: bootkube cannot start, because a unit that it needs has failed
@@ -73,13 +65,52 @@ rules:
     rank: 82
     summary: A unit cannot start, because one that it needs has failed
     remedy: Find that unit with systemctl --failed, and read journalctl -b -u UNIT.
-    match: "^(?P<subject>crio|kubelet)\\.service: Job \\S+ failed with result 'dependency'"
+    match:
+      - "^(?P<subject>crio|kubelet)\\.service: Job \\S+ failed with result 'dependency'"
+      - '^Dependency failed for (?:\S+ - )?(?P<subject>Kubernetes Kubelet|Container Runtime Interface|Assisted Service)'
+  # A unit that fails once and is started again is common, and then this cause ends. One that is stopped gives the
+  # result signal or timeout. systemd names a unit by its file, by its description, or by both.
+  - cause: unit_restarting
+    rank: 81
+    summary: A unit's last run failed
+    match: "^(?P<unit>(?P<subject>[\\w-]+))\\.service: Failed with result '(?:exit-code|core-dump|oom-kill|resources)'"
+    also: *needed_units
+    unless: '^(?:progress|install-to-disk|node-image-finish|crio-wipe|kubelet-)'
+  - cause: unit_restarting
+    rank: 82
+    fallback: true
+    summary: A unit's last run failed
+    match: '^Failed to start (?:\S+ - )?(?P<subject>Kubernetes Kubelet|Container Runtime Interface|Assisted Service)'
+  - resolves: unit_restarting
+    match:
+      - '^Start(?:ed|ing) (?:\S+ - )?(?P<subject>Kubernetes Kubelet|Container Runtime Interface|Assisted Service)'
+  - resolves: unit_restarting
+    match:
+      - '^(?P<subject>[\w-]+)\.service: Scheduled restart job'
+      - '^(?P<subject>[\w-]+)\.service: Service (?:RestartSec|hold-?off)'
+      - '^(?P<subject>[\w-]+)\.service: (?:Succeeded|Deactivated successfully)'
+      - '^Start(?:ed|ing) (?P<subject>[\w-]+)\.service'
+      - '^Stopped (?P<subject>[\w-]+)\.service'
 
   - cause: crash
     rank: 48
     summary: The node has run out of memory
     remedy: Give a bootstrap or control-plane node at least 16 GB, and a worker 8 GB.
-    match: '^Out of memory: Kill(?:ed)? process \d+ \((?P<subject>[^)]*)'
+    match:
+      - '^Out of memory: Kill(?:ed)? process \d+ \((?P<subject>[^)]*)'
+      - '^Error: .*cannot allocate memory'
+  - cause: crash
+    rank: 48
+    summary: A file system has been shut down
+    remedy: Check the disk and its controller for errors, and install the node again.
+    match: '^XFS \((?P<subject>[^)]+)\): .*Shutting down filesystem'
+  - cause: crash
+    rank: 84
+    summary: The node cannot load its live root file system
+    remedy: Fetch coreos.live.rootfs_url with curl from the node's network. It must be of the same build as the kernel.
+    match:
+      - "^Couldn't fetch, verify, and unpack image specified by"
+      - '^Failed to start (?:\S+ - )?Acquire [Ll]ive PXE rootfs'
   - cause: crash
     rank: 85
     fallback: true
@@ -89,3 +120,7 @@ rules:
       - '^Kernel panic - not syncing'
       - '^Entering emergency mode'
       - '^You are in emergency mode'
+      - '^Reached target (?:\S+ - )?Emergency Mode'
+      - '^Press Enter for emergency shell'
+      - '^Dependency failed for (?:\S+ - )?(?:Initrd Root File System|/sysroot\.)'
+      - 'Warning: Could not boot'

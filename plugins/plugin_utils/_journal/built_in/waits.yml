@@ -93,6 +93,8 @@ rules:
 
   - resolves: dns_lookup
     match: '^Successfully resolved API_INT_URL (?P<subject>\S+)'
+  - resolves: dns_lookup
+    match: '^Install complete\.$'
   # A node other than the bootstrap node has no milestones. Once it has joined, whatever held it back is over.
   - resolves: csr_pending
     match: &joined 'Successfully registered node'
@@ -184,7 +186,10 @@ rules:
   - resolves: host
     match: 'Host (?P<subject>[^\s:]+): updated status from \S+ to "?(?:known|preparing-for|preparing-succ|installing|installed)'
   - resolves: agent_host
-    match: 'Host (?P<subject>[^\s:]+): updated status from "?installing-pending-user-action"? to "?install'
+    match:
+      - 'Host (?P<subject>[^\s:]+): updated status from "?installing-pending-user-action"? to "?install'
+      - 'Host: (?P<subject>[^\s:,]+), reached installation stage '
+      - '^INFO Cluster installation in progress'
   - wait: hosts
     label: all hosts to be ready
     phase: hosts

@@ -93,7 +93,7 @@ class Headers:
         """`head` is a line up to its first colon and space."""
         if len(head) > 400:
             return None
-        head = head.lstrip(" \t>`|")
+        head = head.lstrip(" \t>`|│")
         for form in _FORMS:
             if found := form.fullmatch(head):
                 break

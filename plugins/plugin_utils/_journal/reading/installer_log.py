@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
 
 from .headers import seconds_of
+from .pasted import MARGIN
 
 _LEVELS = {"DEBU": "DEBUG", "WARN": "WARNING", "ERRO": "ERROR", "FATA": "FATAL"}
 
-_FIELDS = re.compile(r'(?:^|\s)(?:time="(?P<time>[^"]{1,40})" )?level=(?P<level>[a-z]+)(?: msg=(?P<message>.*)|\s*$)')
+_FIELDS = re.compile(
+    r"""(?:^|[\s'])(?:time="(?P<time>[^"]{1,40})" )?level=(?P<level>[a-z]+)(?: msg=(?P<message>.*)|\s*$)"""
+)
 _QUOTED = re.compile(r'"(?P<text>(?:[^"\\]+|\\.)*+)"?(?P<rest>.*)')
 _ESCAPE = re.compile(r'\\(["\\nt])')
-_CI_TIME = r"\[?(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|\d\d:\d\d:\d\d)\]? +"
-"""What Jenkins, GitHub Actions and kubectl logs put before each line."""
 CONSOLE = re.compile(
-    rf"\s*(?:{_CI_TIME})?"
+    rf"\s*{MARGIN}{{0,2}}"
     r"(?:(?P<level>DEBUG|INFO|WARNING|ERROR|FATAL)|(?P<short>DEBU|INFO|WARN|ERRO|FATA)\[\d+\])(?: |$)"
 )
 _CAPTURED = re.compile(r'(?:^\s*|"\w+": \[?)("(?:time=\\"|level=[a-z])(?:[^"\\]+|\\.)*+")')
+_FIELDS_START = re.compile(
+    r'(?P<gap>\\n|(?<!\\)" )?(?P<line>(?:time="[^"]{1,40}" )?level=[a-z]+ msg=)(?!\\)',
+)
+# A console ends each line with a space, so two are left where a line break has become one.
+_CONSOLE_GAP = re.compile(r"(?<=\S{2})(?<!INFO)(?<!ERROR)(?<!WARNING) {2,}+(?=(?:DEBUG|INFO|WARNING|ERROR|FATAL) )")
+_ASSET_ERROR = re.compile(rf'\s*{MARGIN}?(?P<error>failed to (?:fetch [^:]+: failed to |(?:generate|load) asset ").*)')
 
 _CONDITION = re.compile(r"[A-Z]+ Cluster operator ")
 _MORE_OF_A_MESSAGE = re.compile(r"\s*\* |\s*[A-Za-z_]+(?:Degraded|Available|Progressing|Upgradeable): ")
@@ -43,6 +51,12 @@ def parse(line: str) -> tuple[float | None, str] | None:
     if "." in (found["time"] or "") or " func=" in rest:
         return None
     return seconds_of(found["time"]), f"{found['level'].upper()} {message}".rstrip()
+
+
+def error_without_level(line: str) -> str | None:
+    """People often copy an error without its level. Only the installer words one like this."""
+    found = _ASSET_ERROR.match(line) if "failed to " in line else None
+    return f"ERROR {found['error']}" if found else None
 
 
 def is_unclosed(line: str) -> bool:
@@ -71,6 +85,20 @@ def captured_lines(line: str) -> list[str]:
         return str(json.loads(found[1])).splitlines() if found else []
     except ValueError:
         return []
+
+
+def run_together(line: str) -> list[str]:
+    """The installer's lines within one whose line breaks were lost or spelt out. Empty if it holds only one."""
+    lines = []
+    if line.count("level=") > 1:
+        # A message may quote another program's line, and then no gap comes before that.
+        matches = list(_FIELDS_START.finditer(line))
+        starts = [found.start("line") for found in matches if found["gap"] or found is matches[0]]
+        for start, end in itertools.pairwise([*starts, len(line)]):
+            lines.append(line[start:end].removesuffix("\\n"))
+    elif (found := CONSOLE.match(line)) and found["level"] != "DEBUG":
+        lines = _CONSOLE_GAP.split(line)
+    return lines if len(lines) > 1 else []
 
 
 def continuation(previous: str, text: str, has_level: bool) -> str | None:

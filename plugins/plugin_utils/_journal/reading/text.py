@@ -7,21 +7,20 @@ import re
 from collections import Counter
 
 from ..entry import INSTALLER, MAX_MESSAGE, Entry
-from . import installer_log
+from . import installer_log, pasted
 from .headers import Header, Headers
 from .lines import MAX_LINE
+from .unit_states import UnitStates
 
 NARROWEST_TERMINAL = 60
 
 _MAX_HEADERS = 2048
-_QUOTING = re.compile(r"^ {0,8}(?:> ?)+")
 _BOOT_STATUS = re.compile(r"^\[(?:  OK  |FAILED|DEPEND| TIME |[ \d]{4}\d\.\d{6})\] ")
 """What a console has before a line of systemd or the kernel."""
 _NOT_LOG = re.compile(
     r"\s*(?:--(?: |$)|░|\?\? |```|~~~|\.\.\.$|\^C|\[?[\w.-]+@[\w.-]+[ :][^$#]{0,80}[$#](?: |$)"
     r"|[$#] (?:sudo )?journalctl|lines \d+-\d+|No journal files were|Hint: |Users in groups |Pass -q to turn off)"
 )
-_UNIT_STATUS = re.compile(r"\s*[●\u00d7○*x] (?P<unit>[\w@.-]+\.service)(?: - |$)")
 _OWN_LINE = re.compile(r" {16}|Error: |panic: |[IWEF]\d{4} \d\d:")
 
 
@@ -38,7 +37,7 @@ class TextParser:
         """The line before this one, while it belongs to an entry with a header or a level."""
         self._is_quoted = False
         """Whether that line ended within the quotes of the installer's message."""
-        self._unit = ""
+        self._units = UnitStates()
 
     def feed(self, lines: list[str]) -> list[Entry]:
         self._add(lines)
@@ -67,7 +66,9 @@ class TextParser:
 
     def _learn(self, head: str) -> Header | None:
         """Most lines share their header with a neighbour, so few are parsed."""
-        header = None if installer_log.CONSOLE.match(head) else self._headers.parse(head)
+        if installer_log.CONSOLE.match(head):
+            return None
+        header = self._headers.parse(head) or self._headers.parse(pasted.without_margin(head))
         if header:
             if len(self._known) >= _MAX_HEADERS:
                 self._known.clear()
@@ -76,11 +77,11 @@ class TextParser:
 
     def _add_bare(self, line: str, previous: str) -> str:
         """Take a line that has no journal's header. Returns it if a terminal may have wrapped it."""
-        text = _QUOTING.sub("", line)
+        text = pasted.plain(line)
         if not text.strip() or (text.endswith("]:") and self._headers.parse(text[:-1])) or _NOT_LOG.match(text):
             return ""
         is_quoted, self._is_quoted = self._is_quoted, False
-        if captured := installer_log.captured_lines(text):
+        if captured := installer_log.captured_lines(text) or installer_log.run_together(text):
             for each in captured:
                 self._add_bare(each, "")
         elif parsed := installer_log.parse(text):
@@ -101,8 +102,11 @@ class TextParser:
             # journalctl indents the further lines of a message as deep as the header.
             time, source, _, fields = self._entries[-1]
             self._entries.append((time, source, text.lstrip(), fields))
+        elif error := installer_log.error_without_level(text):
+            self._add_installer_line(None, error)
+            return line
         else:
-            self._entries.append((None, "", self._with_unit(_BOOT_STATUS.sub("", text)), {}))
+            self._entries.append((None, "", self._units.named(_BOOT_STATUS.sub("", text)), {}))
         return ""
 
     def _add_installer_line(self, time: float | None, text: str) -> None:
@@ -129,14 +133,6 @@ class TextParser:
         if self._entries:
             time, source, start, fields = self._entries[-1]
             self._entries[-1] = (time, source, (start + text)[:MAX_LINE], fields)
-
-    def _with_unit(self, text: str) -> str:
-        """systemctl status names the unit once, above the line that gives its state."""
-        if found := _UNIT_STATUS.match(text):
-            self._unit = found["unit"]
-        elif self._unit and text.lstrip().startswith("Active: "):
-            return f"{self._unit}: {text.lstrip()}"
-        return text
 
 
 def _widths(head: str) -> list[int]:

@@ -15,7 +15,19 @@ from .rule import Kind, Rule, load_rules
 
 MAX_RULES = 1000
 
-_BUILT_IN = ("chatter", "milestones", "waits", "hosts", "installer", "operators", "causes", "units", "routine")
+_BUILT_IN = (
+    "chatter",
+    "milestones",
+    "waits",
+    "hosts",
+    "gather",
+    "platforms",
+    "installer",
+    "operators",
+    "causes",
+    "units",
+    "routine",
+)
 """The catalogue's files, in the order in which their rules are tried."""
 
 _INHERITED = {Kind.MILESTONE: ("order", "awaits"), Kind.CAUSE: ("summary", "remedy", "rank")}
