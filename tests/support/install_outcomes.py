@@ -23,6 +23,11 @@ def controller(error):
     return f"{retry}\n{cluster('control-plane machines were not provisioned within 15m0s: deadline exceeded')}"
 
 
+def condition(message):
+    unmet = f'WARNING Condition VpcReady has status: "False", reason: "Failed", message: "{message}"'
+    return f"{unmet}\n{cluster('infrastructure was not ready within 15m0s')}"
+
+
 def degraded(operator, message):
     return f"ERROR Cluster operator {operator} Degraded is True with Error: {message}"
 
@@ -39,6 +44,7 @@ INSUFFICIENT = "WARNING Host m-0: updated status from discovering to insufficien
 NO_ROUTE = degraded("authentication", 'Get "https://oauth-openshift.apps.a.example.com/healthz": dial tcp: lookup a')
 NO_WORKERS = "ERROR ReadyIngressNodesAvailable: Got 0 worker nodes, 3 master nodes"
 NO_ROUTER = degraded("ingress", "DeploymentAvailable=False (DeploymentUnavailable)")
+NO_POD_NETWORK = degraded("etcd", 'NodeControllerDegraded: node "m-0" not ready because NetworkPluginNotReady')
 
 OUTCOMES = [
     ("install_config_invalid", "assets", config('invalid "install-config.yaml" file: sshKey: Invalid value: "a"')),
@@ -95,6 +101,24 @@ OUTCOMES = [
     ("operators_degraded", "operators", not_initialized(degraded("insights", "Unauthorized: AccessDenied"))),
     ("operators_degraded", "operators", not_initialized(operators="operator machine-config is")),
     ("operators_degraded", "operators", "ERROR These cluster operators were not stable: [kube-apiserver]"),
+    ("cloud_credentials", "assets", config("the SSO session has expired")),
+    ("cloud_credentials", "assets", asset("Platform Provisioning Check", "privileges missing for vSphere vCenter")),
+    ("cloud_credentials", "infrastructure", cluster("PUT https://a\nERROR RESPONSE 403: 403 Forbidden")),
+    ("cloud_credentials", "operators", not_initialized(NO_WORKERS, degraded("machine-api", "UnauthorizedOperation"))),
+    ("cloud_quota", "infrastructure", terraform("Insufficient disk space on datastore 'a'")),
+    ("cloud_quota", "infrastructure", condition("VpcLimitExceeded")),
+    ("clock_skew", "assets", config("SignatureDoesNotMatch: Signature expired: 1 is now earlier than 2")),
+    ("install_config_invalid", "assets", config('invalid "install-config.yaml" file: apiKey: Required value: API key')),
+    ("asset_failed", "assets", config("platform.vsphere: Internal error: dial tcp 192.0.2.1:443: i/o timeout")),
+    ("asset_failed", "assets", asset("Image", "bad status: 403 Forbidden")),
+    ("registry_unreachable", "assets", asset("BaseIso Image", "unable to read image quay.io/a: i/o timeout")),
+    ("agent_host", "hosts", "ERROR failed to progress after all hosts available"),
+    ("unit_restarting", "bootstrap", f'{NO_API}\nERROR The bootkube service failed at stage "mco-bootstrap"'),
+    ("control_plane_timeout", "bootstrap", f'{NO_API}\nERROR The bootkube service failed at stage "cb-bootstrap"'),
+    ("network_not_ready", "bootstrap", f"{NO_POD_NETWORK}\n{NO_BOOTSTRAP}"),
+    ("no_workers", "operators", not_initialized(degraded("console", "console route is not admitted"))),
+    ("no_workers", "operators", not_initialized(operators="operators console, ingress are")),
+    ("installer_error", "bootstrap", "FATAL Error executing openshift-install: unknown flag: --a"),
     ("gather_failed", "bootstrap", "FATAL failed to connect to the bootstrap machine: dial tcp: i/o timeout"),
     ("installer_error", "bootstrap", "FATAL something that nobody has seen"),
 ]

@@ -116,6 +116,25 @@ AT_ONCE = [
     ("agent_host", 'level=info msg="Updating node installation stage: Failed - service bootkube failed"'),
     ("agent_host", "WARNING Host m-0 validation: No eligible disks were found, please check specific disks"),
     ("agent_host", "Host m-0: Unable to read from the discovery media. It was either disconnected or worse"),
+    ("registry_auth", f"{PULL}Requesting bearer token: received unexpected HTTP status: 403 Forbidden"),
+    ("image_not_found", f"{PULL}reading manifest 4 in mirror/ocp: unknown: artifact ocp:4 not found"),
+    ("registry_unreachable", f"{PING}remote error: tls: handshake failure"),
+    ("disk_full", '"Eviction manager: must evict pod(s) to reclaim" resourceName="ephemeral-storage"'),
+    ("invalid_manifest", "F0311 09:00:00.1 1 bootstrap.go:1] error parsing manifests from 99-a: no such field"),
+    ("version_skew", "Error: crun: executable file `/usr/bin/render` not found in $PATH: OCI runtime error"),
+    ("os_pivot", "W0311 09:00:00.1 1 firstboot_complete_machineconfig.go:1] error: failed to extract extensions"),
+    ("os_pivot", "[ *** ] A start job is running for Machine Config Daemon Pull (1h 2min / no limit)"),
+    ("ignition_fetch", "Failed to start Ignition (disks)."),
+    ("ignition_fetch", "[ *** ] Job ignition-fetch.service/start running (25min 3s / no limit)"),
+    ("ignition_fetch", 'CRITICAL : files: op(1): [failed] writing file "/etc/a": No such user'),
+    ("install_disk", "Error: System has 2 devices with a filesystem labeled 'boot'"),
+    ("unit_restarting", "agent-register-cluster.service: Failed with result 'exit-code'."),
+    ("unit_restarting", "Failed to start Kubernetes Kubelet."),
+    ("unit_restarting", "Failed to start File System Check on /dev/md127."),
+    ("unit_restarting", "[ *** ] Job nodeip-configuration.service/start running (1h 3min / no limit)"),
+    ("crash", "Failed to start Acquire Live PXE rootfs Image."),
+    ("crash", "Reached target emergency.target - Emergency Mode."),
+    ("agent_host", "Host m-0: host stage Joined has been active more than the expected completion time (60 minutes)"),
 ]
 IN_TIME = [
     ("manifest_never_accepted", NO_KIND),
@@ -137,6 +156,12 @@ IN_TIME = [
     ("stalled", "\tPod Status:openshift-kube-apiserver/kube-apiserver\tDoesNotExist"),
 ]
 HARMLESS = [
+    Line(0, "ironic.service: Failed with result 'exit-code'.", "systemd"),
+    Line(0, "kubelet.service: Failed with result 'timeout'.", "systemd"),
+    Line(0, "Failed to start Network Manager Wait Online.", "systemd"),
+    Line(0, "[ *** ] A start job is running for Machine Config Daemon Firstboot (4min 3s / no limit)"),
+    Line(0, "WARNING Missing permissions to fetch Quotas: AccessDeniedException: 403 Forbidden", "installer"),
+    Line(0, "Error: failed to authenticate: 403 Forbidden", "zincati"),
     Line(0, STARTING.format("machine-config-daemon-firstboot", "4min 20s")),
     Line(0, STARTING.format("chrony-wait", "2h 3min")),
     Line(0, "FATAL:  the database system is starting up", "postgres"),
@@ -308,6 +333,21 @@ def test_a_unit_that_fails_once_is_no_cause_when_it_is_started_again():
     texts = [EXITED, "bootkube.service: Failed with result 'exit-code'."]
     texts.append("bootkube.service: Scheduled restart job, restart counter is at 1.")
     assert ids(run([Line(0, text, "systemd") for text in texts])) == []
+
+
+@pytest.mark.parametrize(
+    ("failure", "recovery"),
+    [
+        ("Failed to start Kubernetes Kubelet.", "Starting Kubernetes Kubelet..."),
+        ("apply-host-config.service: Failed with result 'exit-code'.", "apply-host-config.service: Succeeded."),
+        ("2: dns error: failed to lookup address information", "Install complete."),
+        ("INFO Cluster has hosts requiring user input", "INFO Cluster installation in progress"),
+        ("Host m-0: Expected the host to boot from disk", "Host: m-0, reached installation stage Configuring"),
+    ],
+)
+def test_a_fault_ends_when_its_part_goes_on(failure, recovery):
+    assert run([Line(0, failure, "")])["status"] == "failing"
+    assert ids(run([Line(0, failure, ""), Line(9, recovery, "")])) == []
 
 
 def test_a_kubelet_that_registers_was_only_waiting_for_its_approval():

@@ -1,5 +1,6 @@
 """The installer's own log: its outcomes, its runs and its forms."""
 
+import html
 import json
 import textwrap
 from datetime import timedelta
@@ -15,6 +16,7 @@ from support.install_outcomes import (
     OUTCOMES,
     asset,
     cluster,
+    config,
     controller,
     degraded,
     not_initialized,
@@ -134,6 +136,17 @@ FORMS = {
     "a console after the time of day": textwrap.indent(STORY, "09:00:00  "),
     "Ansible's stderr": f"fatal: [a]: FAILED! => {json.dumps({'rc': 6, 'stderr': UNTIMED})}",
     "Ansible's stderr_lines": json.dumps({"stderr_lines": UNTIMED.splitlines()}, indent=4),
+    "Ansible's stderr_lines as YAML": textwrap.indent(UNTIMED, "  - '"),
+    "a console after a date": textwrap.indent(STORY, "2025-03-11 09:00:00 | "),
+    "a Terraform provisioner": textwrap.indent(STORY, "module.a.null_resource.b (remote-exec): "),
+    "commented out": textwrap.indent(STORY, "  # "),
+    "found by grep": textwrap.indent(STORY, "install.log:12:"),
+    "colours spelt out": STORY.replace("ERROR", "^[[31mERROR^[[0m").replace("INFO", "[36mINFO[0m"),
+    "a web page": f"<pre>{html.escape(STORY)}</pre>",
+    "curled quotes": STORY.replace(' "', " “").replace('":', "”:"),
+    "a console on one line": STORY.replace("\n", "  "),
+    "a log on one line": UNTIMED.replace("\n", " "),
+    "line breaks spelt out": UNTIMED.replace("\n", "\\n"),
     "UTF-16": STORY.replace("\n", "\r\n").encode("utf-16"),
 }
 
@@ -153,6 +166,32 @@ def test_a_conditions_further_lines_belong_to_its_operator(tmp_path):
 
 def test_another_program_with_the_same_logger_is_not_the_installer(tmp_path):
     assert ids(read(tmp_path, 'time="2025-03-11T09:00:00.123456Z" level=error msg="Failed to update a state"')) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'level=info msg=time="2025-03-11T09:00:00Z" level=error msg="a retry"',
+        'level=debug msg="a tool said:\\nlevel=error msg=\\"a retry\\""',
+        "INFO a tool said: ERROR A retry",
+        "DEBUG a tool said:  ERROR A retry",
+    ],
+)
+def test_an_error_that_a_message_quotes_is_no_line_of_its_own(tmp_path, line):
+    result = read(tmp_path, line)
+    assert (result["stats"]["read"], ids(result)) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (config("POST /session: 401 Unauthorized").removeprefix("ERROR "), "cloud_credentials"),
+        ("Error: creating EC2 VPC: VpcLimitExceeded", "cloud_quota"),
+        ('Error: no\n  on main.tf line 3, in resource "aws_vpc" "a":', "infrastructure_not_ready"),
+    ],
+)
+def test_an_error_that_was_copied_without_its_level_is_named(tmp_path, text, cause):
+    assert ids(read(tmp_path, text)) == [cause]
 
 
 def test_a_messages_fields_are_kept_as_a_console_shows_them(tmp_path):

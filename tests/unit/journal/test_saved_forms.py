@@ -260,3 +260,17 @@ def test_no_text_breaks_the_parsers(lines):
 )
 def test_a_console_tells_of_units_and_the_kernel(tmp_path, line, cause):
     assert ids(read(tmp_path, line)) == [cause]
+
+
+@pytest.mark.parametrize(
+    ("text", "causes"),
+    [
+        ("[systemd]\nFailed Units: 2\n  sssd.service\n  release-image.service\n", ["unit_restarting"]),
+        ("[systemd]\nFailed Units: 1\n  node-image-finish.service\n", []),
+        ("Failed Units: 1\n  sssd.service\nThe primary service is:\n  bootkube.service\n", []),
+        ("● machine-config-daemon-firstboot.service loaded failed failed Firstboot\n", ["os_pivot"]),
+        ("  bootkube.service loaded active running Bootstrap\n", []),
+    ],
+)
+def test_a_list_of_failed_units_is_read(tmp_path, text, causes):
+    assert ids(read(tmp_path, text)) == causes

@@ -347,16 +347,25 @@ rules:
     unless: 'resource requires networking'
   - cause: ignition_fetch
     rank: 38
-    summary: A node cannot apply its Ignition config
-    remedy: >-
+    summary: &not_applied A node cannot apply its Ignition config
+    remedy: &correct_ignition >-
       Correct the disk, file or unit that the error names in your MachineConfigs or in the node's own Ignition file,
       and install the node again.
     until: control_plane_up
     quotes: true
     match:
       - 'Ignition failed: '
-      - '^(?:CRITICAL *: )?(?:files|disks|mount|kargs): .*\[failed\] '
+      - '^(?:files|disks|mount|kargs): .*\[failed\] '
+      - '^error at (?:line \d|\$\.)'
     source: '(?:^|/)ignition$|^$'
+  # Ignition gives its lines a level when another program runs it.
+  - cause: ignition_fetch
+    rank: 38
+    summary: *not_applied
+    remedy: *correct_ignition
+    until: control_plane_up
+    quotes: true
+    match: '^CRITICAL : (?:files|disks|mount|kargs|Ignition failed): '
   - cause: ignition_fetch
     rank: 39
     fallback: true

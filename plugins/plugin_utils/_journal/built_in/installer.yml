@@ -164,6 +164,7 @@ rules:
       - 'failed to provision control-plane machines'
       - 'failed (?:during (?:pre-provisioning|post-machine)|provisioning resources|preparing ignition data)'
       - 'failed to run cluster api system'
+      - '\) from Infrastructure Provider: '
   - cause: infrastructure_not_ready
     rank: 48
     phase: infrastructure

@@ -45,7 +45,8 @@ rules:
   # The control plane's operators pass on why their nodes are not ready.
   - cause: network_not_ready
     summary: A control-plane node has no pod network
-    match: 'NodeControllerDegraded: .*?node "(?P<subject>[^"]+)" not ready .*(?:NetworkPluginNotReady|o CNI configuration)'
+    match: 'node "(?P<subject>[^"]+)" not ready [^"]*(?:NetworkPluginNotReady|o CNI configuration)'
+    also: 'NodeControllerDegraded: '
     unless: '^DEBUG '
     phase: bootstrap
     until: cluster_initialized

@@ -68,14 +68,21 @@ rules:
     match:
       - "^(?P<subject>crio|kubelet)\\.service: Job \\S+ failed with result 'dependency'"
       - '^Dependency failed for (?:\S+ - )?(?P<subject>Kubernetes Kubelet|Container Runtime Interface|Assisted Service)'
-  # A unit that fails once and is started again is common, and then this cause ends. One that is stopped gives the
-  # result signal or timeout. systemd names a unit by its file, by its description, or by both.
+  - cause: unit_restarting
+    summary: A file system check has failed
+    remedy: Read journalctl -b -t systemd-fsck. The boot image may have made a file system that this OS cannot check.
+    match:
+      - '^systemd-fsck\S*\.service: (?:Failed with result|Active: failed)'
+      - '^Failed to start (?:\S+ - )?File System Check'
+  # A unit that fails once and is started again is common, and then this cause ends. Ironic and the agent's containers
+  # are left out, because they fail in the same words when a healthy install stops them.
   - cause: unit_restarting
     rank: 81
     summary: A unit's last run failed
     match: "^(?P<unit>(?P<subject>[\\w-]+))\\.service: Failed with result '(?:exit-code|core-dump|oom-kill|resources)'"
-    also: *needed_units
-    unless: '^(?:progress|install-to-disk|node-image-finish|crio-wipe|kubelet-)'
+    also:
+      - '^(?:bootkube|crio|kubelet|coreos-installer|extract-machine-os|build-ironic-env|provisioning-interface)\.'
+      - '^(?:agent-register|create-cluster-and-infra|apply-host-config|start-cluster-installation|load-config-iso)'
   - cause: unit_restarting
     rank: 82
     fallback: true

@@ -25,7 +25,7 @@ _FIELDS_START = re.compile(
     r'(?P<gap>\\n|(?<!\\)" )?(?P<line>(?:time="[^"]{1,40}" )?level=[a-z]+ msg=)(?!\\)',
 )
 # A console ends each line with a space, so two are left where a line break has become one.
-_CONSOLE_GAP = re.compile(r"(?<=\S{2})(?<!INFO)(?<!ERROR)(?<!WARNING) {2,}+(?=(?:DEBUG|INFO|WARNING|ERROR|FATAL) )")
+_CONSOLE_GAP = re.compile(r"(?<=\S)(?<!INFO)(?<!ERROR)(?<!WARNING) {2,}+(?=(?:DEBUG|INFO|WARNING|ERROR|FATAL) )")
 _ASSET_ERROR = re.compile(rf'\s*{MARGIN}?(?P<error>failed to (?:fetch [^:]+: failed to |(?:generate|load) asset ").*)')
 
 _CONDITION = re.compile(r"[A-Z]+ Cluster operator ")

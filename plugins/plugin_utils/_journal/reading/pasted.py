@@ -15,7 +15,7 @@ MARGIN = r"""(?x:
 
 _MARGIN = re.compile(rf"^\s*{MARGIN}")
 _OPENING = re.compile(r"^(?: {0,8}(?:> ?)+| *│ ?)?(?:<pre>|<code>|`(?!`)|\*\*(?=\w))*")
-_CLOSING = re.compile(r"(?:</pre>|</code>)+\s*$")
+_CLOSING = re.compile(r"(?:</pre>|</code>){1,2}\s*$")
 _COLOUR = re.compile(r"(?:\^\[|\\x1b|\\u001b|\\033|#033|\\e|[␛←\ufffd])?\[(?:0|(?:[01];)?[39]\d)m")
 """A colour whose escape character was spelt out or lost."""
 _ENTITY = re.compile(r"&(?:quot|lt|gt|amp|#3[49]|#x27);")

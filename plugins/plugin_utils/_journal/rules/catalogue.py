@@ -42,9 +42,9 @@ class Rules:
         if len(own) > MAX_RULES:
             raise InputError(f"extra_rules has more than the limit of {MAX_RULES} rules.")
         self._first: dict[tuple[Kind, str], Rule] = {}
-        # causes.yml comes first here, since the other files take summaries and remedies from it.
+        # These two come first here, since the other files take summaries, remedies and ranks from them.
         files = {}
-        for name in sorted(_BUILT_IN, key=lambda name: name != "causes"):
+        for name in sorted(_BUILT_IN, key=lambda name: name not in ("causes", "units")):
             files[name] = [self._complete(rule) for rule in _built_in(name)]
         self.all = (*map(self._complete, own), *(rule for name in _BUILT_IN for rule in files[name]))
         self._beginnings = [each for rule in self.all if rule.new_attempt == "new_install" for each in rule.match]
