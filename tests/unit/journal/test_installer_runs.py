@@ -143,7 +143,7 @@ FORMS = {
     "found by grep": textwrap.indent(STORY, "install.log:12:"),
     "colours spelt out": STORY.replace("ERROR", "^[[31mERROR^[[0m").replace("INFO", "[36mINFO[0m"),
     "a web page": f"<pre>{html.escape(STORY)}</pre>",
-    "curled quotes": STORY.replace(' "', " “").replace('":', "”:"),
+    "curled quotes": STORY.replace(' "', " \u201c").replace('":', "\u201d:"),
     "a console on one line": STORY.replace("\n", "  "),
     "a log on one line": UNTIMED.replace("\n", " "),
     "line breaks spelt out": UNTIMED.replace("\n", "\\n"),

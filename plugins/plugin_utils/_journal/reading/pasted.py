@@ -29,7 +29,7 @@ def plain(line: str) -> str:
         text = _CLOSING.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(lambda found: html.unescape(found[0]), text)
-    return text.replace("“", '"').replace("”", '"')
+    return text.replace("\N{LEFT DOUBLE QUOTATION MARK}", '"').replace("\N{RIGHT DOUBLE QUOTATION MARK}", '"')
 
 
 def without_margin(line: str) -> str:
