@@ -24,7 +24,7 @@ rules:
     source: *installer
     also: *before_any_node
     unless: *not_an_error
-    match: 'x509: (?:certificate (?:signed by|is valid for|is not|relies on)|cannot validate|[\u201c"])'
+    match: "x509: (?:certificate (?:signed by|is valid for|is not|relies on)|cannot validate|[\u201c\"])"
   - cause: certificate_expired
     quotes: true
     summary: A certificate of the platform, a proxy or a registry has expired
