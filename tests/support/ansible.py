@@ -17,6 +17,8 @@ from ansible_collections.fleetward.openshift.plugins.module_utils._validation im
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 CONSOLE = {"ANSIBLE_STDOUT_CALLBACK": "fleetward.openshift.fleet"}
+HEEDING_CTRL_C = ["env", "--default-signal=INT"]
+"""Goes before a command. Tests that were started in the background of a script inherit an ignored SIGINT."""
 
 
 def run_job(module, check_mode=False, diff=False, **args):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support.ansible import environment
+from support.ansible import HEEDING_CTRL_C, environment
 
 
 @pytest.mark.compat
@@ -17,7 +17,7 @@ def test_ctrl_c_ends_a_task_that_waits_for_a_silent_server(playbooks):
         connection = {"host": f"https://127.0.0.1:{server.getsockname()[1]}", "api_key": "a", "request_timeout": "4m"}
         command, _ = playbooks.command("audit", {"a": {"fleetward_connection": connection}})
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        with subprocess.Popen(command, env=environment(), start_new_session=True, **streams) as run:
+        with subprocess.Popen([*HEEDING_CTRL_C, *command], env=environment(), start_new_session=True, **streams) as run:
             request, _ = server.accept()
             with request:
                 os.killpg(run.pid, signal.SIGINT)

@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from lab import openshift
-from support.ansible import CONSOLE, ROOT, environment
+from support.ansible import CONSOLE, HEEDING_CTRL_C, ROOT, environment
 from support.runner import run
 
 GATHER = {"fleetward_gather": ROOT / "examples/gather/prod-east"}
@@ -105,8 +105,8 @@ def test_a_terminal_shows_what_is_awaited_and_ctrl_c_says_where_the_run_was(play
         terminal, its_end = pty.openpty()
         streams = {"stdin": subprocess.DEVNULL, "stdout": its_end, "stderr": its_end}
         env = environment(**CONSOLE, TERM="xterm")
-        as_from_a_shell = {"start_new_session": True, "preexec_fn": heed_ctrl_c}
-        with subprocess.Popen(command, cwd=playbooks.folder, env=env, **as_from_a_shell, **streams) as process:
+        command = [*HEEDING_CTRL_C, *command]
+        with subprocess.Popen(command, cwd=playbooks.folder, env=env, start_new_session=True, **streams) as process:
             os.close(its_end)
             shown = read_until(terminal, "Checking: 1 of 2 done, waiting for stuck")
             os.killpg(process.pid, signal.SIGINT)
@@ -114,11 +114,6 @@ def test_a_terminal_shows_what_is_awaited_and_ctrl_c_says_where_the_run_was(play
             silent.close()
         os.close(terminal)
     assert (process.returncode, "User interrupted execution" in shown) == (99, True), shown
-
-
-def heed_ctrl_c():
-    """Tests that were started in the background of a script inherit an ignored SIGINT."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def read_until(terminal, text):

@@ -14,7 +14,7 @@ import pytest
 
 from lab import objects, openshift
 from lab.cluster import wait_for
-from support.ansible import ROOT, environment, run_job
+from support.ansible import HEEDING_CTRL_C, ROOT, environment, run_job
 from support.proxies import first
 from support.results import codes, outcomes
 from support.rollouts import WriteCounter, ansible_playbook, host, running, said, save
@@ -83,9 +83,7 @@ def test_a_resumed_run_reports_all_that_was_done(cluster, proxy, playbooks, stop
     hosts = {"a": {"fleetward_connection": proxy.connection()}}
     command, report_dir = playbooks.command("remediate", hosts, fleetward_approved=plan)
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    # A test run in the background would pass on its shell's indifference to Ctrl-C.
-    command = ["env", "--default-signal=INT", *command]
-    with subprocess.Popen(command, env=environment(), cwd=playbooks.folder, **quiet) as process:
+    with subprocess.Popen([*HEEDING_CTRL_C, *command], env=environment(), cwd=playbooks.folder, **quiet) as process:
         wait_for(lambda: proxy.count("DELETE") == 18, "every connection to hang")
         (worker,) = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
         process.send_signal(stop)
