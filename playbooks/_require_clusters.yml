@@ -33,3 +33,6 @@
     - name: Import their readers once, for all clusters # noqa: run-once[task]
       fleetward.openshift._import_readers:
       run_once: true
+
+    - name: Name the tags
+      ansible.builtin.import_tasks: tasks/role_tags.yml

@@ -19,7 +19,7 @@
       tags: always
       connection: local
       fleetward.openshift._read_cluster:
-      register: checks_result
+      register: __fleetward_read
   rescue:
     - name: Note the failure
       ansible.builtin.import_tasks: note_failure.yml
@@ -35,3 +35,5 @@
     name: fleetward.openshift.checks
     tasks_from: _roles
     rolespec_validate: false
+  vars:
+    __checks_roles: "{{ __fleetward_read.roles | default([]) }}"

@@ -2,7 +2,7 @@
 # A playbook that is imported after another must not report the other's work. run_once sets these on every host.
 - name: Forget earlier runs # noqa: run-once[task]
   ansible.builtin.set_fact:
-    checks_result: &not_run {skipped: true}
+    __fleetward_read: &not_run {skipped: true}
     bootstrap_journal_result: *not_run
     __fleetward_undo: *not_run
     __fleetward_plan: {}

@@ -26,7 +26,7 @@
       fleetward.openshift._read_cluster:
       vars:
         __fleetward_to_remediate: true
-      register: checks_result
+      register: __fleetward_read
   rescue:
     - name: Note the failure
       ansible.builtin.import_tasks: note_failure.yml

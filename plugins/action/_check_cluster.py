@@ -6,10 +6,12 @@ Unlike a playbook, a role has no step that could tell before the fork which chec
 from __future__ import annotations
 
 from ..module_utils._checks import catalogue
-from . import _read_cluster
+from ..module_utils._model.data import Json
+from ..plugin_utils._actions.reading import ReadingAction
 
 catalogue.import_all()
 
 
-class ActionModule(_read_cluster.ActionModule):
-    pass
+class ActionModule(ReadingAction):
+    def _result(self) -> Json:
+        return self._read({})

@@ -9,7 +9,7 @@ from ..module_utils._model.findings import Severity
 from ..plugin_utils._actions.step import StepAction
 from ..plugin_utils._plain import plain
 from ..plugin_utils._results.entries import note
-from ..plugin_utils._results.hosts import CHECKS_RESULT, PLAN, WAVE, WRITTEN, raw_variables, registered
+from ..plugin_utils._results.hosts import PLAN, READ, WAVE, WRITTEN, raw_variables, registered
 from ..plugin_utils._rollout.confirm import merged_actions, problems, progress_after, reason_to_halt
 from ..plugin_utils._rollout.recorder import finish_record, record_cluster
 
@@ -35,7 +35,7 @@ class ActionModule(StepAction):
     def _confirm(self, host: str, run: Json) -> Json:
         variables = raw_variables(self._vars, host)
         plan, written = plain(variables[PLAN]["clusters"][host]), registered(variables, WRITTEN) or {}
-        read_again = None if self._task.check_mode else registered(variables, CHECKS_RESULT) or {}
+        read_again = None if self._task.check_mode else registered(variables, READ) or {}
         actions, notes = merged_actions(plan["actions"], written), problems(plan, written, read_again)
         # Without any outcome from the writer, the record must go on saying that the backups tell what was sent.
         recorded = actions if "actions" in written else plan["actions"]

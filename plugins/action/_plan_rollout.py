@@ -10,7 +10,7 @@ from ..module_utils._model.data import Json
 from ..plugin_utils._actions.step import StepAction
 from ..plugin_utils._config.fleet import CLUSTERS_GROUP, Fleet
 from ..plugin_utils._plain import plain
-from ..plugin_utils._results.hosts import CHECKS_RESULT, REVIEW
+from ..plugin_utils._results.hosts import READ, REVIEW
 from ..plugin_utils._rollout.decide import Decider
 from ..plugin_utils._rollout.folder import open_report_folder
 from ..plugin_utils._rollout.recorder import begin_record
@@ -22,7 +22,7 @@ class ActionModule(StepAction):
         fleet, check_mode = Fleet(self._task, self._vars), bool(self._task.check_mode)
         report_dir = open_report_folder(fleet, check_mode=check_mode)
         doubts = plain(self._vars[REVIEW]["doubts"])
-        decider = Decider(fleet, readings_of(fleet, CHECKS_RESULT), doubts, self._locate, ask_id)
+        decider = Decider(fleet, readings_of(fleet, READ), doubts, self._locate, ask_id)
         decision = decider.remediation(report_dir)
         plan, settings = decision.plan, decision.settings
 

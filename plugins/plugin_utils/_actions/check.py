@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from ...module_utils._checks.catalogue import BUILT_IN
 from ...module_utils._jobs._job import Job
 from ...module_utils._model.data import Json
 from .._config.checks import HostChecks, with_files_loaded
+from .._config.role_defaults import with_role_defaults
 from .._config.variables import Variables
 from .cluster import ClusterAction
 from .tags import is_tagged
@@ -25,9 +28,9 @@ class CheckAction(ClusterAction):
         paths = BUILT_IN[check_id].paths
         return {name: self._absolute(value) if name in paths else value for name, value in options.items()}
 
-    @property
+    @cached_property
     def _given(self) -> Variables:
-        return Variables(self._vars, self._templar.template)
+        return with_role_defaults(self._vars, self._loader)
 
     def _host_checks(self) -> HostChecks:
         """For the private actions, which take their options from the host's variables."""

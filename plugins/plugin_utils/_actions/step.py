@@ -9,7 +9,7 @@ from ansible.plugins.action import ActionBase
 
 from ...module_utils._errors import FleetwardError
 from ...module_utils._model.data import Json
-from .._config.variables import Variables
+from .._config.role_defaults import with_role_defaults
 from .._paths import locate
 from .._results.hosts import raw_variables
 
@@ -21,7 +21,7 @@ class StepAction(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         result: Json = {**super().run(tmp, task_vars), "changed": False}
         self._vars = task_vars or {}
-        self._given = Variables(self._vars, self._templar.template)
+        self._given = with_role_defaults(self._vars, self._loader)
         try:
             return {**result, "_ansible_verbose_override": True, **self._result()}
         except FleetwardError as error:

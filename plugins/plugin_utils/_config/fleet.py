@@ -9,11 +9,11 @@ from typing import Any
 
 from ansible.constants import LOCALHOST
 from ansible.errors import AnsibleError
-from ansible.template import Templar
 
 from ...module_utils._model.data import Json
 from .connection import CONNECTION_VARIABLES
 from .inventory import Inventory
+from .role_defaults import with_role_defaults
 from .variables import Variables
 
 CLUSTERS_GROUP = "openshift_clusters"
@@ -74,7 +74,7 @@ class Fleet:
         own: Mapping[str, Any] = manager.get_vars(
             play=self.task and self.task.get_play(), host=self.inventory.host(host), task=self.task
         )
-        return Variables(own, Templar(loader=loader, variables=own).template)
+        return with_role_defaults(own, loader)
 
     def _load_what_is_readable(self, host: str) -> Variables:
         """A host that --limit leaves out may have files that are encrypted with a password which this run lacks."""
@@ -85,7 +85,7 @@ class Fleet:
         if self.task:
             own.update(self.task.get_play().get_vars())
         own.update(self.inventory.variable_manager.extra_vars)
-        return Variables(own, Templar(loader=self.inventory.loader, variables=own).template)
+        return with_role_defaults(own, self.inventory.loader)
 
     @contextmanager
     def _playbook_folder(self, folder: str) -> Iterator[None]:

@@ -121,7 +121,8 @@ SECTIONS: dict[str, tuple[Variable, ...]] = {
         _of_the_run("fleetward_full_stats", False, "Whether a job's stats carry each cluster's whole entry."),
     ),
     "Results": (
-        _result("checks_result", "The result of `check_info` or `check_fix`, from a playbook or the role `checks`."),
+        _result("checks_result", "The result of `check_info` or `check_fix`, from the role `checks`."),
+        _result("fleetward_checks_result", "The result of `check_info`, from `audit` or the end of `remediate`."),
         *(_result(f"{check.id}_result", f"The part of it that is about `{check.id}`.") for check in CHECKS_WITH_A_ROLE),
         _result("bootstrap_journal_result", "The diagnosis of an install."),
         _result("fleet_report_result", "The report's `report_dir`, `totals` and whether the run `passed`."),

@@ -12,12 +12,14 @@ from .._config.checks import ROLES_VARIABLE, check_roles
 from .._plain import plain
 from .._rollout.entries import amend
 from .entries import BOOTSTRAP, entry_of, with_duplicates_noted
+from .packing import bulk_of
 from .role_results import checked_role_result
 
-CHECKS_RESULT = "checks_result"
+_CHECKS_RESULT = "checks_result"
 
 # Variables that the playbooks set.
 ERROR = "__fleetward_error"
+READ = "__fleetward_read"
 REVIEW = "__fleetward_review"
 PLAN = "__fleetward_plan"
 WRITTEN = "__fleetward_written"
@@ -43,7 +45,8 @@ def registered(variables: Mapping[str, Any], name: str) -> Json | None:
     if not isinstance(result, Mapping) or result.get("skipped"):
         return None
     kept = {key: plain(result[key]) for key in _RESULT_KEYS if key in result}
-    checks = result.get("checks")
+    kept.update(bulk_of(result) if name == READ else {})
+    checks = kept.pop("checks", result.get("checks"))
     if isinstance(checks, Mapping) and all(isinstance(own, Mapping) and "scope" in own for own in checks.values()):
         kept["checks"] = {str(check): _without_unreported_details(own, result) for check, own in checks.items()}
     return kept
@@ -58,14 +61,14 @@ def _without_unreported_details(own: Mapping[str, Any], result: Mapping[str, Any
 
 def results_of(variables: Mapping[str, Any], default_roles: object = None) -> dict[str, Json]:
     """Each result that feeds the report, by the id to which its failure is put down."""
-    names = {CLUSTER: CHECKS_RESULT, BOOTSTRAP: f"{BOOTSTRAP}_result", "undo": _UNDO}
+    # A playbook begins by clearing checks_result, so one that is there is the newer.
+    reading = _CHECKS_RESULT if has_checks_result(variables) else READ
+    names = {CLUSTER: reading, BOOTSTRAP: f"{BOOTSTRAP}_result", "undo": _UNDO}
     names.update({check.id: f"{check.id}_result" for check in CHECKS_WITH_A_ROLE})
-    if _is_the_users_own(variables.get(CHECKS_RESULT)):
-        del names[CLUSTER]
     found = {source: registered(variables, name) for source, name in names.items()}
     results = {source: result for source, result in found.items() if result is not None}
-    # The role `checks` says which of the user's roles it has run. Without it, the user has run them.
-    if CLUSTER in names and CHECKS_RESULT in variables:
+    # A playbook or the role `checks` says which of the user's roles it has run. Without them, the user has run them.
+    if reading in variables or _is_skipped(variables.get(_CHECKS_RESULT)):
         roles = results.get(CLUSTER, {}).get("roles") or []
     else:
         roles = check_roles(plain(variables.get(ROLES_VARIABLE)) or default_roles)
@@ -74,13 +77,18 @@ def results_of(variables: Mapping[str, Any], default_roles: object = None) -> di
     return results
 
 
-def _is_the_users_own(result: object) -> bool:
+def _is_skipped(result: object) -> bool:
+    return isinstance(result, Mapping) and bool(result.get("skipped"))
+
+
+def has_checks_result(variables: Mapping[str, Any]) -> bool:
     """A play may have its own use for the name checks_result. What could be a failure of ours is never passed over."""
+    result = variables.get(_CHECKS_RESULT)
     if not isinstance(result, Mapping) or result.get("skipped"):
         return False
     is_hidden_failure = "failed_when_result" in result and result.get("msg")
     has_failed = result.get("failed") or result.get("unreachable") or is_hidden_failure
-    return "cmd" in result or not (has_failed or "findings" in result)
+    return "cmd" not in result and bool(has_failed or "findings" in result)
 
 
 def fleet_entries(task_vars: Json, default_roles: object = None) -> dict[str, Json]:

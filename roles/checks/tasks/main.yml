@@ -8,3 +8,5 @@
 
 - name: Run the user's roles
   ansible.builtin.import_tasks: _roles.yml
+  vars:
+    __checks_roles: "{{ checks_result.roles | default([]) }}"

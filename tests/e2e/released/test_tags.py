@@ -99,3 +99,9 @@ def test_results_after_a_remediation_and_tags_in_its_undo(cluster, hosts, playbo
     ):
         undo = playbooks.run("undo", hosts, *flags.split(), fleetward_undo_from=done.report_dir)
         assert (changes_made(cluster), undo.statuses) == (still_made, {"prod": status}), undo.output
+
+
+@pytest.mark.parametrize("playbook", ["audit", "remediate", "undo"])
+def test_the_roles_names_are_listed_as_tags(hosts, playbooks, playbook):
+    run = playbooks.run(playbook, hosts, "--list-tags")
+    assert [role for role in ROLES if role in run.output] == list(ROLES), run.output

@@ -18,6 +18,7 @@ MAY_NAME_CHECKS = (
     "plugins/module_utils/_jobs/machine_label*",
     "plugins/module_utils/_manifests/*",
     "playbooks/*/role_results.yml",
+    "playbooks/tasks/role_tags.yml",
     "roles/crd_fields/*",
     "roles/installer_pods/*",
     "roles/machine_labels/*",
