@@ -26,7 +26,7 @@ arguments = parser.parse_args()
 if unknown := set(arguments.cases) - set(CASES):
     parser.error(f"no such case: {', '.join(unknown)}")
 
-# Ansible compiles a collection anew in each run, ours and the peer's alike, so only drain3 can use bytecode.
+# Ansible uses no bytecode for a collection, so drain3 is the only peer that can gain from it.
 compileall.compile_dir(arguments.peers / "drain3", quiet=1)
 print(
     f"{os.cpu_count()} cores, Python {platform.python_version()}, ansible-core {version('ansible-core')}, "

@@ -58,6 +58,7 @@ ALLOWED_IMPORTS = {
     " _manifests _memory _model _sources _validation",
     # The controller.
     "_actions": f"{CONTROLLER} signal",
+    "_bytecode": "ansible.constants importlib jinja2 os pickle sys",
     "_config": CONTROLLER,
     "_console": f"{CONTROLLER} {THREADS}",
     "_inventory": CONTROLLER,
@@ -66,12 +67,12 @@ ALLOWED_IMPORTS = {
     "_paths": FILES,
     "_plain": "",
     "_reference": f"{CONTROLLER} jinja2",
-    "_report": f"{CONTROLLER} jinja2 markupsafe xml.etree",
+    "_report": f"{CONTROLLER} _bytecode jinja2 markupsafe xml.etree",
     "_report_folder": FILES,
     "_results": CONTROLLER,
     "_rollout": f"{CONTROLLER} {THREADS} socket",
     # The fronts.
-    "action": f"{CONTROLLER} lookup._guards",
+    "action": f"{CONTROLLER} _bytecode lookup._guards",
     "callback": f"{CONTROLLER} atexit",
     "doc_fragments": "",
     "filter": CONTROLLER,

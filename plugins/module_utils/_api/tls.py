@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import itertools
 import json
 import os
 import ssl
@@ -15,6 +16,8 @@ from .._errors import InputError
 from .._model.data import Json
 from .._text.files import MIB, read_bytes
 from .kubeconfig import Context
+
+_FORKS_OF_A_SHORT_RUN = 10
 
 
 def context_for(context: Context, user: Json) -> ssl.SSLContext:
@@ -53,11 +56,22 @@ def context_for(context: Context, user: Json) -> ssl.SSLContext:
 
 
 def system_context() -> ssl.SSLContext:
-    """The context for a server with a public certificate.
-
-    Reading the system's authorities costs as much as eight handshakes. Call this before forking, and it is done once.
-    """
+    """The context for a server with a public certificate."""
     return _context_trusting(ssl.get_default_verify_paths())
+
+
+def share_system_context_with_forks() -> None:
+    """Reading the system's authorities costs as much as eight handshakes, and most clusters have their own.
+
+    So a short run reads them only where they are needed, and a long one reads them once for all its later workers.
+    """
+    forks = itertools.count(1)
+
+    def before_a_fork() -> None:
+        if next(forks) == _FORKS_OF_A_SHORT_RUN:
+            system_context()
+
+    os.register_at_fork(before=before_a_fork)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Every built-in check. Ansible compiles a collection anew in each run, so a check is imported when it is asked for."""
+"""Every built-in check. Most runs need only a few, so each is imported when it is asked for."""
 
 from __future__ import annotations
 

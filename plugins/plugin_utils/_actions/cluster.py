@@ -18,7 +18,7 @@ from ansible.utils.display import Display
 
 from ...module_utils._api.credentials import HAS_KUBERNETES
 from ...module_utils._api.target import TARGET_OPTIONS
-from ...module_utils._api.tls import system_context
+from ...module_utils._api.tls import share_system_context_with_forks
 from ...module_utils._errors import FleetwardError, InputError
 from ...module_utils._expressions import HAS_JMESPATH
 from ...module_utils._jobs._job import Job, Task
@@ -30,9 +30,8 @@ from .._plain import plain
 
 _CONNECTION_PATHS = ("ca_cert", "client_cert", "client_key", "gather")
 
-# These run once, before Ansible forks. Every worker then shares the system's certificate authorities.
-system_context()
-# What has been imported lives for good, so no collection need visit it again.
+share_system_context_with_forks()
+# This runs once, before Ansible forks. What has been imported lives for good, so no collection need visit it again.
 gc.freeze()
 
 

@@ -1,4 +1,4 @@
-"""Ansible compiles a collection anew in each run and each worker, so what is imported when is part of the design."""
+"""What Ansible has not imported before it forks is imported in each worker, so the order is part of the design."""
 
 import subprocess
 import sys
@@ -40,3 +40,15 @@ def test_every_check_has_a_static_import_for_ansible_to_pack():
 )
 def test_an_action_imports_only_the_checks_that_it_may_run(action, checks):
     assert checks_imported_by(f"action.{action}") == set(checks)
+
+
+def test_only_a_long_run_reads_the_systems_authorities_before_it_forks():
+    script = f"""
+import os, {PLUGINS}.action.cluster_info
+from {PLUGINS}.module_utils._api.tls import _context_trusting
+for _ in range(12):
+    os.waitpid(os.fork() or os._exit(0), 0)
+    print(_context_trusting.cache_info().misses, end="")
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT / ".collections", capture_output=True, text=True)
+    assert done.stdout == "0" * 9 + "1" * 3, done.stderr
