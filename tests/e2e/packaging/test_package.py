@@ -130,7 +130,7 @@ def test_the_sanity_checks_that_run_offline(package, tmp_path):
     release = ".".join(ansible_version.split(".")[:2])
     ignored = (ROOT / "tests/sanity/ignore.txt").read_text()
     # A private action is no module, and has no module's documentation.
-    for action in sorted(tree.glob("plugins/action/_*.py")):
+    for action in sorted(tree.glob("plugins/action/_[a-z]*.py")):
         ignored += f"{action.relative_to(tree)} action-plugin-docs\n"
     (tree / f"tests/sanity/ignore-{release}.txt").write_text(ignored)
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
